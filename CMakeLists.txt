@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.22)
+project(wasserfit VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Certified Wasserstein-robust machine learning")
+
+option(WASSERFIT_COMMAND "Build the wasserfit command" ${PROJECT_IS_TOP_LEVEL})
+option(WASSERFIT_PYTHON "Build the Python extension" OFF)
+option(WASSERFIT_TESTS "Build the C++ tests and examples" OFF)
+option(WASSERFIT_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# -Wpsabi is about passing wide vectors between functions, and ours are always inlined.
+add_compile_options(-Wall -Wextra -Wno-psabi)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)  # false alarms within std::string
+endif()
+if(WASSERFIT_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+add_subdirectory(src)
+if(WASSERFIT_COMMAND)
+  add_subdirectory(cli)
+endif()
+if(WASSERFIT_PYTHON)
+  add_subdirectory(python)
+endif()
+if(WASSERFIT_TESTS)
+  enable_testing()
+  add_subdirectory(tests/cpp)
+endif()

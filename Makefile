@@ -1,0 +1,72 @@
+# Each target installs what it lacks: Debian packages, and Python packages in .venv.
+PYTHON ?= python3
+BUILD := build/release
+VENV := .venv/bin
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+export PATH := $(CURDIR)/$(BUILD)/bin:$(PATH)
+
+.PHONY: demo test build sanitize lint format benchmark clean
+.DELETE_ON_ERROR:
+
+demo: build
+	wasserfit fit examples/breast_cancer_train.csv --target diagnosis -o build/breast_cancer.json
+	wasserfit evaluate build/breast_cancer.json examples/breast_cancer_test.csv
+	$(VENV)/python examples/breast_cancer.py
+	@echo; echo 'To go on: . $(VENV)/activate, then `wasserfit --help` or `import wasserfit`.'
+
+test: .venv/test.done
+	@scripts/install_packages libgtest-dev $(if $(filter x86_64,$(shell uname -m)),qemu-user)
+	@$(MAKE) --no-print-directory build TESTS=ON
+	ctest --test-dir $(BUILD) --output-on-failure
+	$(VENV)/python -m pytest -q
+
+# Afterwards the virtual environment has both the package and the command.
+build: .venv/build.done
+	cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING -DWASSERFIT_PYTHON=ON \
+	  $(if $(TESTS),-DWASSERFIT_TESTS=ON) -DPython_EXECUTABLE=$(CURDIR)/$(VENV)/python
+	cmake --build $(BUILD) --parallel $(JOBS)
+	@echo "$(CURDIR)/$(BUILD)/python" > "$$($(VENV)/python -c 'import site; print(site.getsitepackages()[0])')/wasserfit.pth"
+	@ln -sf ../../$(BUILD)/bin/wasserfit $(VENV)/wasserfit
+
+sanitize: .venv/test.done
+	@scripts/install_packages libgtest-dev
+	cmake -S . -B build/sanitize -G Ninja --log-level=WARNING -DWASSERFIT_SANITIZE=ON \
+	  -DWASSERFIT_TESTS=ON -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_CXX_FLAGS="-O1 -g1"
+	cmake --build build/sanitize --parallel $(JOBS)
+	ctest --test-dir build/sanitize --output-on-failure
+
+CPP_FILES = $(shell find include src cli python tests examples benchmarks -name '*.[ch]pp')
+
+lint: .venv/lint.done
+	@scripts/install_packages clang-format clang-tidy libomp-dev libgtest-dev
+	@$(MAKE) --no-print-directory build TESTS=ON
+	clang-format --dry-run --Werror $(CPP_FILES)
+	$(VENV)/ruff check
+	$(VENV)/ruff format --check
+	$(VENV)/mypy
+	printf "%s\n" $(filter %.cpp,$(CPP_FILES)) | xargs -P $(JOBS) -n 1 clang-tidy --quiet -p $(BUILD)
+
+format: .venv/lint.done
+	@scripts/install_packages clang-format
+	clang-format -i $(CPP_FILES)
+	$(VENV)/ruff format
+	$(VENV)/ruff check --fix
+
+benchmark: build .venv/benchmark.done
+	@scripts/install_packages liblinear-tools
+	$(VENV)/python benchmarks/run.py --data $(or $(DATA),$(error give the data's folder as DATA=DIR)) --write docs/performance.md
+
+clean:
+	rm -rf build .venv
+
+.venv/build.done: pyproject.toml
+	@scripts/install_packages g++ cmake ninja-build libeigen3-dev nlohmann-json3-dev libcli11-dev \
+	  libfmt-dev zlib1g-dev libcsv-dev python3-dev python3-venv
+	$(PYTHON) -m venv .venv
+	$(VENV)/python -m pip install -q --upgrade "pip>=25.1" nanobind scikit-learn
+	@touch $@
+
+.PRECIOUS: .venv/%.done
+.venv/%.done: .venv/build.done
+	$(VENV)/python -m pip install -q --group $*
+	@touch $@

@@ -1,0 +1,85 @@
+"""The paper's convex programs in CVXPY, term for term.
+
+The tests use them as an independent judge, and the benchmarks hand them to generic solvers.
+"""
+
+import cvxpy as cp
+import numpy as np
+
+CLASSIFICATION_LOSSES = ("logistic", "hinge", "smooth_hinge")
+DUAL_NORM = {1: np.inf, 2: 2, np.inf: 1}
+
+
+def loss_and_modulus(loss, *, delta=1.0, epsilon=0.1, quantile=0.5):
+    """Return the loss as a function of an expression, and its Lipschitz modulus."""
+    if not isinstance(loss, str):
+        pieces = list(zip(loss.slopes, loss.offsets, strict=True))
+        return lambda t: cp.maximum(*(a * t + o for a, o in pieces)), np.abs(loss.slopes).max()
+    return {
+        "logistic": (lambda m: cp.logistic(-m), 1),
+        "hinge": (lambda m: cp.pos(1 - m), 1),
+        "smooth_hinge": (lambda m: cp.huber(cp.pos(1 - m), 1) / 2, 1),
+        "absolute": (cp.abs, 1),
+        "huber": (lambda z: cp.huber(z, delta) / 2, delta),
+        "epsilon_insensitive": (lambda z: cp.pos(cp.abs(z) - epsilon), 1),
+        "pinball": (
+            lambda z: cp.maximum(-quantile * z, (1 - quantile) * z),
+            max(quantile, 1 - quantile),
+        ),
+    }[loss]
+
+
+def conic_program(
+    X,
+    y,
+    *,
+    classify,
+    loss,
+    radius,
+    norm=2,
+    label_cost=np.inf,
+    metric="separable",
+    fit_intercept=True,
+    feature_costs=None,
+    sample_weight=None,
+    fixed=None,
+    **loss_parameters,
+):
+    """Theorem 14(ii) for labels of +1 and -1, or Theorem 4(ii).
+
+    For the squared loss the optimal value is the root of the worst case. With `fixed`, a pair of
+    coefficients and intercept, it is that one model's worst case.
+    """
+    p = np.ones(len(y)) if sample_weight is None else np.asarray(sample_weight, dtype=float)
+    p = p / p.sum()
+    if fixed is None:
+        w, b = cp.Variable(X.shape[1]), cp.Variable() if fit_intercept else 0.0
+    else:
+        w, b = cp.Constant(np.ravel(fixed[0])), float(np.ravel(fixed[1])[0])
+    if feature_costs is None:
+        priced = w
+    elif np.ndim(feature_costs) == 1:
+        priced = cp.multiply(1 / np.asarray(feature_costs), w)
+    else:
+        priced = np.linalg.inv(feature_costs).T @ w
+    q = DUAL_NORM[norm]
+    size = cp.norm(priced, q)
+
+    if classify:
+        L, lip = loss_and_modulus(loss)
+        margins = cp.multiply(y, X @ w + b)
+        if label_cost == np.inf:
+            return cp.Problem(cp.Minimize(p @ L(margins) + radius * lip * size))
+        price, s = cp.Variable(), cp.Variable(len(y))
+        constraints = [L(margins) <= s, L(-margins) - label_cost * price <= s, lip * size <= price]
+        return cp.Problem(cp.Minimize(radius * price + p @ s), constraints)
+
+    if label_cost < np.inf and metric == "joint":
+        size = cp.norm(cp.hstack([priced, np.array([1 / label_cost])]), q)
+    elif label_cost < np.inf:
+        size = cp.maximum(size, 1 / label_cost)
+    residuals = X @ w + b - y
+    if loss == "squared":
+        return cp.Problem(cp.Minimize(cp.norm(cp.multiply(np.sqrt(p), residuals)) + radius * size))
+    L, lip = loss_and_modulus(loss, **loss_parameters)
+    return cp.Problem(cp.Minimize(p @ L(residuals) + radius * lip * size))

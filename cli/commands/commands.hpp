@@ -1,0 +1,41 @@
+// What each command was asked to do. `run` returns the exit status, or throws.
+#pragma once
+
+#include "input/examples.hpp"
+
+namespace wasserfit::cli {
+
+struct FitCommand {
+  ReadOptions data;
+  Options options;  ///< the fields that need no translation
+  std::string task;
+  std::string loss;
+  LossParameters loss_parameters;
+  std::string radius = "auto";
+  std::string metric = "separable";
+  std::optional<bool> standardize;
+  std::vector<std::string> feature_costs;
+  std::string feature_cost_matrix;
+  std::vector<std::string> class_weights;
+  std::string output;
+  bool json = false;
+  bool verbose = false;
+};
+
+struct PredictCommand {
+  std::string model;
+  ReadOptions data;
+  std::string output;
+};
+
+struct EvaluateCommand {
+  std::string model;
+  ReadOptions data;
+  bool json = false;
+};
+
+int run(const FitCommand& command);
+int run(const PredictCommand& command);
+int run(const EvaluateCommand& command);
+
+}  // namespace wasserfit::cli

@@ -1,0 +1,13 @@
+// Lines of the form `label index:value index:value ... # comment`.
+#pragma once
+
+#include "input/examples.hpp"
+
+namespace wasserfit::cli {
+
+bool looks_like_libsvm(std::string_view text);
+
+/// `text` must outlive the examples.
+void read_libsvm(std::string_view text, const Model* model, Examples& examples);
+
+}  // namespace wasserfit::cli

@@ -1,0 +1,140 @@
+#include "input/table.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <set>
+
+#include "input/text.hpp"
+
+namespace wasserfit::cli {
+namespace {
+
+constexpr Index kSampleRows = 40;
+
+bool is_number(std::string_view cell) { return parse_number(cell) || parse_number(cell, ','); }
+
+// The first that splits most rows alike. The comma comes late because it may be a decimal mark.
+char find_delimiter(std::string_view text, const std::string& given) {
+  if (given == "tab" || given == "\\t") return '\t';
+  if (given.size() == 1) return given[0];
+  if (!given.empty()) refuse("--delimiter takes one character or 'tab', not {}", quote(given));
+  for (const char delimiter : {'\t', ';', '|', ',', ' '}) {
+    const Records sample(text.substr(0, 1 << 22), delimiter, kSampleRows);
+    Index split_rows = 0;
+    for (Index row = 0; row < sample.size(); ++row) split_rows += sample.width(row) > 1 ? 1 : 0;
+    if (split_rows > 0 && 2 * split_rows >= sample.size()) return delimiter;
+  }
+  return ',';
+}
+
+// A title is a lone text above wider rows, or a comment.
+Index count_titles(const Records& records) {
+  const Index usual = records.width(records.size() - 1);
+  const auto is_title = [&](Index row) {
+    const std::string_view first = records.cell(row, 0);
+    if (first.starts_with('#') && records.width(row) != usual) return true;
+    return usual > 1 && records.filled_width(row) == 1 && !is_number(first);
+  };
+  Index titles = 0;
+  while (titles + 1 < records.size() && is_title(titles)) ++titles;
+  return titles;
+}
+
+bool has_header(const Table& table, const std::vector<std::string>& known_names,
+                const std::string& path) {
+  const Index width = table.records.filled_width(table.first_row);
+  std::set<std::string_view> cells;
+  Index words = 0;  // above numbers
+  Index numbers = 0;
+  bool counts_up = true;
+  std::optional<double> previous;
+  for (Index column = 0; column < width; ++column) {
+    const std::string_view cell = table.cell(0, column);
+    cells.insert(cell);
+    if (is_number(cell)) {
+      ++numbers;
+      const double value = parse_number(cell).value_or(0);
+      counts_up = counts_up && (!previous || value == *previous + 1);
+      previous = value;
+    } else if (!is_missing(cell) && (table.rows() == 1 || is_number(table.cell(1, column)))) {
+      ++words;
+    }
+  }
+  const auto is_there = [&](const std::string& name) { return cells.contains(name); };
+  if (numbers == 0 || (!known_names.empty() && std::ranges::all_of(known_names, is_there)))
+    return true;
+  if (table.rows() == 1) return false;
+  // pandas numbers the columns of an array from 0.
+  if (words == 0) return counts_up && numbers > 3 && previous == static_cast<double>(numbers - 1);
+  if (words >= numbers || counts_up) return true;
+  refuse(
+      "{}, line {}: this has both numbers and words; say whether it names the columns with "
+      "--header or --no-header",
+      path, table.records.line(table.first_row));
+}
+
+void check_widths(const Table& table, const std::string& path) {
+  const Records& records = table.records;
+  for (Index row = table.first_row; row < records.size(); ++row) {
+    if (records.filled_width(row) <= table.width && records.width(row) >= table.width) continue;
+    refuse("{}, line {}: {} values, but the table has {} columns", path, records.line(row),
+           records.filled_width(row), table.width);
+  }
+}
+
+// 1,234 may be either kind of number, so it takes a value such as 0,5 or 1,25 to decide.
+char find_decimal_mark(const Table& table, const std::string& path) {
+  std::string doubt;
+  for (Index row = 0; row < table.rows(); ++row) {
+    for (Index column = 0; column < table.width; ++column) {
+      const std::string_view cell = table.cell(row, column);
+      const std::size_t mark = cell.find_first_of(".,");
+      if (mark == std::string_view::npos || !parse_number(cell, cell[mark])) continue;
+      const std::string_view whole = cell.substr(0, mark).substr(cell.starts_with('-') ? 1 : 0);
+      const bool may_group =
+          cell.size() == mark + 4 && !whole.empty() && whole.size() <= 3 && whole[0] != '0';
+      if (!may_group) return cell[mark];
+      if (cell[mark] == ',' && doubt.empty()) {
+        doubt = fmt::format("line {}: {}", table.records.line(table.first_row + row), quote(cell));
+      }
+    }
+  }
+  if (doubt.empty()) return '.';
+  refuse(
+      "{}, {} may have a decimal comma or a thousands separator; give --decimal , for the first, "
+      "or remove the separators",
+      path, doubt);
+}
+
+}  // namespace
+
+Table read_table(std::string_view text, const ReadOptions& options,
+                 const std::vector<std::string>& known_names, Examples& examples) {
+  const std::string& path = examples.path;
+  Table table{
+      Records(text, find_delimiter(text, options.delimiter), std::numeric_limits<Index>::max())};
+  const Records& records = table.records;
+  if (const auto line = records.open_quote()) {
+    refuse("{}, line {}: a quotation mark is never closed", path, *line);
+  }
+  if (records.size() == 0) refuse("{} has no rows", path);
+  table.first_row = count_titles(records);
+  if (table.first_row > 0) {
+    examples.notes.push_back(
+        fmt::format("skipped the title above line {}", records.line(table.first_row)));
+  }
+  table.width = records.filled_width(table.first_row);
+  if (options.header ? *options.header : has_header(table, known_names, path)) {
+    for (Index column = 0; column < table.width; ++column) {
+      table.names.emplace_back(table.cell(0, column));
+    }
+    ++table.first_row;
+  }
+  if (table.rows() == 0) refuse("{} has a header but no rows", path);
+  check_widths(table, path);
+  table.decimal_mark =
+      options.decimal.empty() ? find_decimal_mark(table, path) : options.decimal[0];
+  return table;
+}
+
+}  // namespace wasserfit::cli

@@ -1,0 +1,160 @@
+#include "input/targets.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <unordered_set>
+
+#include "input/text.hpp"
+
+namespace wasserfit::cli {
+namespace {
+
+constexpr std::size_t kFewLabels = 30;  // a LIBSVM file with more whole numbers is a regression
+
+bool is_whole(double value) { return value == std::floor(value) && std::abs(value) < 9e15; }
+
+// Spellings of one class share a key: +1 and 1.0, or Yes and yes. Single letters keep their case.
+using Key = std::variant<double, std::string>;
+
+Key key_of(std::string_view cell, char decimal_mark) {
+  if (const auto number = parse_number(cell, decimal_mark)) return *number;
+  std::string text(cell);
+  for (char& letter : text) {
+    if (text.size() > 1 && letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  }
+  return text;
+}
+
+bool has_several_labels(const Examples& examples) {
+  return !examples.is_table && std::ranges::any_of(examples.targets, [](std::string_view cell) {
+    return cell.find(',') != std::string_view::npos;
+  });
+}
+
+void require_present(const Examples& examples, Index row) {
+  if (!is_missing(examples.targets[row])) return;
+  refuse("{}, line {}: the target is missing; remove that row", examples.path, examples.lines[row]);
+}
+
+// Calls `visit(row, label)` for each label of each row.
+template <class Visit>
+void for_labels(const Examples& examples, bool multi_label, const Visit& visit) {
+  for (Index row = 0; row < examples.rows(); ++row) {
+    if (!multi_label) {
+      visit(row, examples.targets[row]);
+      continue;
+    }
+    for (const std::string_view label : split(examples.targets[row], ',')) visit(row, label);
+  }
+}
+
+void assign_codes(const Examples& examples, Classes& classes) {
+  std::map<Key, Index> positions;
+  std::map<std::string, Index, std::less<>> exact;
+  std::vector<std::string> spellings;
+  for (const Label& name : classes.names) {
+    const Index position = std::ssize(spellings);
+    spellings.push_back(to_string(name));
+    exact.emplace(spellings.back(), position);
+    positions.emplace(key_of(spellings.back(), '.'), position);
+    if (const bool* flag = std::get_if<bool>(&name)) positions.emplace(*flag ? 1.0 : 0.0, position);
+  }
+  const auto position_of = [&](Index row, std::string_view label) {
+    if (const auto found = exact.find(label); found != exact.end()) return found->second;
+    if (!classes.multi_label) require_present(examples, row);
+    const auto found = positions.find(key_of(label, examples.decimal_mark));
+    if (found == positions.end()) {
+      refuse("{}, line {}: the model never saw the class {}; its classes are {}", examples.path,
+             examples.lines[row], quote(label), quote_some(spellings));
+    }
+    return exact.emplace(label, found->second).first->second;
+  };
+  const Index width = classes.multi_label ? std::ssize(classes.names) : 1;
+  classes.codes.resize(examples.rows() * width);
+  for_labels(examples, classes.multi_label, [&](Index row, std::string_view label) {
+    if (classes.multi_label) {
+      classes.codes[row * width + position_of(row, label)] = 1;
+    } else {
+      classes.codes[row] = position_of(row, label);
+    }
+  });
+}
+
+}  // namespace
+
+TaskGuess guess_task(const Examples& examples) {
+  if (has_several_labels(examples)) return {Task::classification, "rows have several labels"};
+  std::set<double> values;
+  Index words = 0;
+  bool whole = true;
+  for (const std::string_view cell : examples.targets) {
+    const auto number = parse_number(cell, examples.decimal_mark);
+    words += number || is_missing(cell) ? 0 : 1;
+    if (!number) continue;
+    whole = whole && is_whole(*number);
+    if (values.size() <= kFewLabels) values.insert(*number);
+  }
+  // A stray word does not turn a column of numbers into classes.
+  if (words > 0 && 20 * words <= examples.rows()) numeric_targets(examples);
+  if (words > 0) return {Task::classification, "the target has text"};
+  if (values.size() == 2) return {Task::classification, "the target has two values"};
+  if (!examples.is_table && whole && values.size() <= kFewLabels) {
+    return {Task::classification, "the labels are a few whole numbers"};
+  }
+  return {Task::regression, "the target is a number"};
+}
+
+std::vector<double> numeric_targets(const Examples& examples) {
+  std::vector<double> values;
+  for (Index row = 0; row < examples.rows(); ++row) {
+    if (const auto number = parse_number(examples.targets[row], examples.decimal_mark)) {
+      values.push_back(*number);
+      continue;
+    }
+    require_present(examples, row);
+    refuse(
+        "{}, line {}: the target {} is not a number; correct it, or if the target is a class, "
+        "fit with --task classification",
+        examples.path, examples.lines[row], quote(examples.targets[row]));
+  }
+  return values;
+}
+
+Classes find_classes(const Examples& examples) {
+  Classes classes{{}, has_several_labels(examples)};
+  std::unordered_set<std::string_view> seen;
+  std::map<Key, std::string_view> spellings;
+  for_labels(examples, classes.multi_label, [&](Index row, std::string_view label) {
+    if (!seen.insert(label).second) return;
+    if (!classes.multi_label) require_present(examples, row);
+    spellings.emplace(key_of(label, examples.decimal_mark), label);
+  });
+  const auto all_are = [&](const auto& test) {
+    return std::ranges::all_of(spellings, [&](const auto& entry) {
+      return entry.first.index() == 0 && test(std::get<double>(entry.first));
+    });
+  };
+  const bool numbers = all_are([](double) { return true; });
+  const bool whole = all_are(is_whole);
+  for (const auto& [key, spelling] : spellings) {
+    if (whole) {
+      classes.names.emplace_back(static_cast<std::int64_t>(std::get<double>(key)));
+    } else {
+      classes.names.push_back(numbers ? Label(std::get<double>(key))
+                                      : Label(std::string(spelling)));
+    }
+  }
+  std::ranges::sort(classes.names);
+  assign_codes(examples, classes);
+  return classes;
+}
+
+Classes match_classes(const Examples& examples, const Model& model) {
+  Classes classes{model.classes, model.multi_label};
+  assign_codes(examples, classes);
+  return classes;
+}
+
+}  // namespace wasserfit::cli

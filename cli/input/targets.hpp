@@ -1,0 +1,29 @@
+// From the target's cells to numbers and classes.
+#pragma once
+
+#include "input/examples.hpp"
+
+namespace wasserfit::cli {
+
+struct TaskGuess {
+  Task task;
+  std::string reason;
+};
+
+TaskGuess guess_task(const Examples& examples);
+
+std::vector<double> numeric_targets(const Examples& examples);
+
+struct Classes {
+  std::vector<Label> names;
+  bool multi_label = false;
+  /// Each row's position among the names; with several labels, rows x labels zeros and ones.
+  std::vector<Index> codes = {};
+};
+
+/// Those that the file has, in ascending order.
+Classes find_classes(const Examples& examples);
+/// The model's. Refuses a class that the model never saw.
+Classes match_classes(const Examples& examples, const Model& model);
+
+}  // namespace wasserfit::cli

@@ -1,0 +1,174 @@
+// The command line's grammar and help. It is the only file that includes CLI11, which is slow to
+// compile.
+#include <omp.h>
+
+#include <CLI/CLI.hpp>
+
+#include "commands/commands.hpp"
+#include "output/streams.hpp"
+#include "wasserfit/runtime.hpp"
+
+namespace wasserfit::cli {
+namespace {
+
+constexpr int kBadInput = 2;
+
+void add_switch(CLI::App& app, const std::string& name, std::optional<bool>& value,
+                const std::string& help, const std::string& opposite, const std::string& group) {
+  app.add_flag_callback(
+         "--" + name, [&value] { value = true; }, help)
+      ->group(group);
+  app.add_flag_callback(
+         "--no-" + name, [&value] { value = false; }, opposite)
+      ->group(group);
+}
+
+template <class Value>
+CLI::Option* add(CLI::App& app, const std::string& name, Value& value, const std::string& type,
+                 const std::string& help) {
+  return app.add_option(name, value, help)->option_text(type);
+}
+
+void add_data(CLI::App& app, ReadOptions& data) {
+  add(app, "DATA", data.path, " ",
+      "A table of numbers or a LIBSVM file, plain or gzipped; - is standard input")
+      ->required();
+  app.option_defaults()->group("Reading the data (worked out from the file unless given)");
+  add(app, "--target", data.target, "COLUMN",
+      "The target's name, or number from 1; at first the last column");
+  add(app, "--format", data.format, "table|libsvm", "The kind of file")
+      ->check(CLI::IsMember({"table", "libsvm"}));
+  add(app, "--delimiter", data.delimiter, "CHAR|tab", "What parts a table's columns");
+  add(app, "--decimal", data.decimal, ".|,", "A table's decimal mark")
+      ->check(CLI::IsMember({".", ","}));
+  add_switch(app, "header", data.header, "The first row names the columns", "The first row is data",
+             app.option_defaults()->get_group());
+  add(app, "--encoding", data.encoding, "NAME", "The text's encoding [UTF-8]");
+}
+
+void add_model_options(CLI::App& app, FitCommand& fit) {
+  app.option_defaults()->group("The model");
+  add(app, "--task", fit.task, "TASK",
+      "classification or regression; text or two values in the target mean classification");
+  add(app, "--loss", fit.loss, "LOSS",
+      "Classification: logistic (default), hinge, smooth_hinge\nRegression: squared (default), "
+      "absolute, huber, epsilon_insensitive, pinball\nEither: piecewise_affine");
+  LossParameters& loss = fit.loss_parameters;
+  add(app, "--delta", loss.delta, "X", "Where the huber loss turns linear [1]");
+  add(app, "--epsilon", loss.epsilon, "X", "The error that epsilon_insensitive ignores [0.1]");
+  add(app, "--quantile", loss.quantile, "X",
+      "What pinball predicts; 0.9 is the 90th percentile [0.5]");
+  add(app, "--slopes", loss.slopes, "A,B,...",
+      "The slopes of piecewise_affine, as in --slopes=-1,0")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  add(app, "--offsets", loss.offsets, "A,B,...", "Its offsets")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  app.add_flag_callback(
+      "--no-intercept", [&fit] { fit.options.fit_intercept = false; }, "Fit no intercept");
+  add(app, "--class-weight", fit.class_weights, "CLASS=X|balanced",
+      "Weigh a class's rows; may be repeated")
+      ->allow_extra_args(false);
+}
+
+void add_ball_options(CLI::App& app, FitCommand& fit) {
+  app.option_defaults()->group("The adversary");
+  add(app, "--radius", fit.radius, "R|auto",
+      "The mean cost of moving the data that it may spend; 0 is the ordinary fit [auto]");
+  add(app, "--norm", fit.options.norm, "1|2|inf",
+      "Prices moves of the features; inf gives sparse models [2]");
+  add(app, "--label-cost", fit.options.label_cost, "K",
+      "The cost of flipping a label, or of moving a target by 1 [inf]");
+  add(app, "--metric", fit.metric, "separable|joint",
+      "Whether a regression target's move is added to the norm or enters it [separable]");
+  add_switch(app, "standardize", fit.standardize,
+             "Price moves in standard deviations (default for a table)",
+             "Price moves in the data's units (default for LIBSVM)", "The adversary");
+  add(app, "--feature-cost", fit.feature_costs, "NAME=C",
+      "The cost of moving a feature; inf leaves it unpenalised; may be repeated")
+      ->allow_extra_args(false);
+  add(app, "--feature-cost-matrix", fit.feature_cost_matrix, "FILE",
+      "A table with an invertible matrix C: a move dx costs the norm of C dx");
+}
+
+void add_fit(CLI::App& app, FitCommand& fit) {
+  add(app, "-o,--output", fit.output, "MODEL", "Save the model to this JSON file");
+  app.add_flag("--json", fit.json, "Print one JSON object instead of the summary");
+  add_model_options(app, fit);
+  add_ball_options(app, fit);
+  add_data(app, fit.data);
+  add(app, "--ignore", fit.data.ignore, "COLUMN...", "Columns to leave out");
+  add(app, "--weight", fit.data.weight, "COLUMN", "A column with each row's weight");
+  app.option_defaults()->group("The solver");
+  add(app, "--tol", fit.options.tol, "X", "The relative duality gap at which to stop [1e-6]");
+  add(app, "--max-iter", fit.options.max_iter, "N", "The most solver steps [1000]");
+  add(app, "--threads", fit.options.threads, "N",
+      "The number of threads; the model does not depend on it [all]");
+  app.add_flag("-v,--verbose", fit.verbose, "Print every step to standard error");
+  app.footer(
+      "Examples:\n  wasserfit fit churn.csv --target Churn -o model.json\n"
+      "  wasserfit fit news.libsvm.gz --loss hinge --norm inf --radius 0.001");
+}
+
+int run_program(int count, char** arguments) {
+  CLI::App app(
+      "Fits the linear model with the smallest worst-case loss over all distributions "
+      "near the data,\nand proves how close to the optimum it is.",
+      "wasserfit");
+  app.set_version_flag("--version", "wasserfit " + std::string(version()) + " (" +
+                                        std::string(instruction_set()) + ")");
+  app.require_subcommand(0, 1);
+  app.get_formatter()->column_width(32);
+
+  FitCommand fit;
+  CLI::App& fit_app = *app.add_subcommand("fit", "Fit a robust model to a data file");
+  add_fit(fit_app, fit);
+
+  PredictCommand predict;
+  CLI::App& predict_app =
+      *app.add_subcommand("predict", "Write a model's predictions as CSV, a line for each row");
+  add(predict_app, "MODEL", predict.model, " ", "A model file")->required();
+  add(predict_app, "-o,--output", predict.output, "FILE",
+      "Write here instead of to standard output");
+  add_data(predict_app, predict.data);
+
+  EvaluateCommand evaluate;
+  CLI::App& evaluate_app =
+      *app.add_subcommand("evaluate", "Score a model: accuracy and AUC, or MAE, RMSE and R2");
+  add(evaluate_app, "MODEL", evaluate.model, " ", "A model file")->required();
+  evaluate_app.add_flag("--json", evaluate.json, "Print one JSON object");
+  add_data(evaluate_app, evaluate.data);
+
+  app.footer(
+      "`wasserfit COMMAND --help` lists a command's options.\n"
+      "Exit status: 0 done; 1 the fit did not reach --tol; 2 bad usage or input; 130 interrupted.");
+  try {
+    app.parse(count, arguments);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kBadInput;
+  }
+  if (fit.options.threads > 0)
+    omp_set_num_threads(std::min(fit.options.threads, omp_get_num_procs()));
+  if (fit_app.parsed()) return run(fit);
+  if (predict_app.parsed()) return run(predict);
+  if (evaluate_app.parsed()) return run(evaluate);
+  std::cerr << app.help();
+  return kBadInput;
+}
+
+}  // namespace
+}  // namespace wasserfit::cli
+
+int main(int count, char** arguments) {
+  namespace cli = wasserfit::cli;
+  cli::exit_on_interrupt();
+  try {
+    return cli::run_program(count, arguments);
+  } catch (const std::bad_alloc&) {
+    cli::write_message("error", "there is not enough memory for this data");
+  } catch (const std::exception& error) {
+    cli::write_message("error", error.what());
+  }
+  return cli::kBadInput;
+}

@@ -1,0 +1,14 @@
+// Everything that wasserfit offers to a C++ program.
+#pragma once
+
+#include "wasserfit/data.hpp"
+#include "wasserfit/errors.hpp"
+#include "wasserfit/files.hpp"
+#include "wasserfit/fit.hpp"
+#include "wasserfit/losses.hpp"
+#include "wasserfit/metrics.hpp"
+#include "wasserfit/model.hpp"
+#include "wasserfit/model_file.hpp"
+#include "wasserfit/options.hpp"
+#include "wasserfit/runtime.hpp"
+#include "wasserfit/summary.hpp"

@@ -1,0 +1,105 @@
+from collections.abc import Callable, Sequence
+from os import PathLike
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Doubles: TypeAlias = NDArray[np.float64]
+_Features: TypeAlias = NDArray[Any] | tuple[NDArray[Any], NDArray[Any], NDArray[Any], int]
+_Label: TypeAlias = float | int | bool | str
+
+class LossParameters:
+    delta: float
+    epsilon: float
+    quantile: float
+    slopes: Sequence[float]
+    offsets: Sequence[float]
+
+class ClassWeight:
+    balanced: bool
+    values: Sequence[float]
+
+class Options:
+    def __init__(self, task: str, loss: str, parameters: LossParameters, /) -> None: ...
+    @property
+    def loss(self) -> str: ...
+    @property
+    def loss_parameters(self) -> LossParameters: ...
+    @property
+    def class_weight(self) -> ClassWeight: ...
+    radius: float | None
+    norm: float
+    label_cost: float
+    metric: str
+    feature_costs: _Doubles
+    feature_cost_matrix: _Doubles
+    standardize: bool
+    fit_intercept: bool
+    tol: float
+    max_iter: int
+    threads: int
+
+class Schema:
+    feature_names: Sequence[str]
+    target_name: str | None
+    table_width: int | None
+    feature_columns: Sequence[int]
+    target_column: int | None
+    first_index: int | None
+
+class Model:
+    options: Options
+    radius: float
+    features: int
+    coefficients: _Doubles
+    intercepts: _Doubles
+    deviations: _Doubles
+    classes: Sequence[_Label]
+    multi_label: bool
+    @property
+    def schema(self) -> Schema: ...
+    @property
+    def is_classifier(self) -> bool: ...
+
+class Certificate:
+    worst_case_loss: float
+    lower_bound: float
+    duality_gap: float
+    iterations: int
+    status: str
+
+class Warning:
+    status: str
+    @property
+    def message(self) -> str: ...
+
+class Summary:
+    certificates: Sequence[Certificate]
+    @property
+    def warnings(self) -> Sequence[Warning]: ...
+
+class Fit:
+    @property
+    def model(self) -> Model: ...
+    @property
+    def summary(self) -> Summary: ...
+
+def fit(
+    features: _Features,
+    targets: _Doubles,
+    sample_weight: _Doubles | None,
+    class_names: Sequence[_Label],
+    options: Options,
+    start: tuple[_Doubles, _Doubles] | None,
+    progress: Callable[[int, int, float, float], None] | None,
+) -> Fit: ...
+def decision_function(
+    coefficients: _Doubles, intercepts: _Doubles, features: _Features, threads: int, /
+) -> _Doubles: ...
+def predict_classes(scores: _Doubles, outputs: int, multi_label: bool, /) -> NDArray[np.intp]: ...
+def predict_probabilities(scores: _Doubles, outputs: int, multi_label: bool, /) -> _Doubles: ...
+def save(fit: Fit, path: str | PathLike[str], /) -> None: ...
+def load(path: str | PathLike[str], /) -> Fit: ...
+def version() -> str: ...
+def instruction_set() -> str: ...

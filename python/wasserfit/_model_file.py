@@ -1,0 +1,85 @@
+"""Saving and loading, in the command's JSON format."""
+
+import copy
+import os
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from wasserfit import _core
+from wasserfit._base import CERTIFICATE_FIELDS, WassersteinModel
+from wasserfit._classifier import WassersteinClassifier
+from wasserfit._regressor import WassersteinRegressor
+
+_SCHEMA_FIELDS = ("target_name", "table_width", "feature_columns", "target_column", "first_index")
+
+
+def save(model: WassersteinClassifier | WassersteinRegressor, path: str | os.PathLike[str]) -> None:
+    """Write a fitted model, with its certificate, to a JSON file that the command reads too.
+
+    If writing fails, an earlier file stays as it was.
+
+    Parameters
+    ----------
+    model : WassersteinClassifier or WassersteinRegressor
+        A fitted model whose classes, if any, are strings, numbers or booleans.
+    path : str or path-like
+        The file to write.
+    """
+    if not isinstance(model, WassersteinModel):
+        raise TypeError(f"save takes a wasserfit model, not {type(model).__name__}; use pickle")
+    check_is_fitted(model)
+    fit = _core.Fit()
+    saved = fit.model
+    saved.options = copy.copy(model).set_params(**model._fitted_params)._options()
+    saved.radius = model.radius_
+    saved.features = model.n_features_in_
+    saved.coefficients, saved.intercepts = model._linear_functions()
+    if model.scale_ is not None:
+        saved.deviations = model.scale_
+    if isinstance(model, WassersteinClassifier):
+        classes = model.classes_.tolist()
+        if model.classes_.dtype.kind not in "biufUO" or not isinstance(
+            classes[0], str | int | float
+        ):
+            raise ValueError(f"cannot save classes such as {classes[0]!r}; use strings or numbers")
+        saved.classes = classes
+        saved.multi_label = model._multi_label
+    saved.schema.feature_names = list(getattr(model, "feature_names_in_", ()))
+    for field, value in model._schema.items():
+        setattr(saved.schema, field, value)
+
+    certificates = [_core.Certificate() for _ in saved.intercepts]
+    for field, attribute in CERTIFICATE_FIELDS.items():
+        values = np.atleast_1d(getattr(model, attribute)).tolist()
+        for certificate, value in zip(certificates, values, strict=True):
+            setattr(certificate, field, value)
+    fit.summary.certificates = certificates
+    _core.save(fit, path)
+
+
+def load(path: str | os.PathLike[str]) -> WassersteinClassifier | WassersteinRegressor:
+    """Read a model that `save` or the command wrote.
+
+    Parameters
+    ----------
+    path : str or path-like
+        The file to read. One that is cut short or edited raises ValueError.
+
+    Returns
+    -------
+    model : WassersteinClassifier or WassersteinRegressor
+        The fitted model.
+    """
+    fit = _core.load(path)
+    saved = fit.model
+    kind = WassersteinClassifier if saved.is_classifier else WassersteinRegressor
+    model = kind(**kind._params_from(saved))
+    model._adopt(fit, {field: getattr(saved.schema, field) for field in _SCHEMA_FIELDS})
+    model.n_features_in_ = saved.features
+    if saved.schema.feature_names:
+        model.feature_names_in_ = np.array(saved.schema.feature_names, dtype=object)
+    if isinstance(model, WassersteinClassifier):
+        model.classes_ = np.array(saved.classes)
+        model._multi_label = saved.multi_label
+    return model

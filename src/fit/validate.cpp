@@ -1,0 +1,78 @@
+#include "fit/validate.hpp"
+
+#include <cmath>
+#include <string>
+
+#include "fit/risks.hpp"
+#include "wasserfit/errors.hpp"
+
+namespace wasserfit {
+namespace {
+
+void validate_costs(const Options& options, Index features) {
+  const Index costs = std::ssize(options.feature_costs);
+  const Index entries = std::ssize(options.feature_cost_matrix);
+  if (costs > 0 && entries > 0) {
+    throw InvalidInput("give feature_costs or feature_cost_matrix, not both");
+  }
+  if ((costs > 0 && costs != features) || (entries > 0 && entries != features * features)) {
+    throw InvalidInput(
+        "feature_costs must have one entry, or one row and column, for each of the " +
+        std::to_string(features) + " features, but has " + std::to_string(costs + entries) +
+        " entries");
+  }
+  for (const double cost : options.feature_costs) {
+    require(cost >= 0, "each of feature_costs", "at least 0", cost);
+  }
+  for (const double entry : options.feature_cost_matrix) {
+    require(std::isfinite(entry), "each entry of a feature_costs matrix", "finite", entry);
+  }
+}
+
+Task resolve_task(const Options& options) {
+  const std::optional<Task> implied = task_of(options.loss);
+  if (implied && options.task && implied != options.task) {
+    throw InvalidInput("the " + std::string(name_of(options.loss)) + " loss is for " +
+                       std::string(name_of(*implied)) + ", not " +
+                       std::string(name_of(*options.task)));
+  }
+  if (implied) return *implied;
+  if (options.task) return *options.task;
+  throw InvalidInput("a piecewise-affine loss needs the task: classification or regression");
+}
+
+}  // namespace
+
+void require(bool holds, std::string_view name, std::string_view rule, double value) {
+  if (holds) return;
+  throw InvalidInput(std::string(name) + " must be " + std::string(rule) + ", not " +
+                     (std::isnan(value) ? "NaN" : to_string(value)));
+}
+
+Task validate(const Options& options, Index features) {
+  const Task task = resolve_task(options);
+  make_loss(options.loss);
+  const double radius = options.radius.value_or(0);
+  require(radius >= 0 && radius < infinity, "radius", "finite and not negative", radius);
+  require(options.norm == 1 || options.norm == 2 || options.norm == infinity, "norm", "1, 2 or inf",
+          options.norm);
+  require(options.label_cost > 0, "label_cost", "positive", options.label_cost);
+  require(options.tol > 0 && options.tol < 1, "tol", "between 0 and 1", options.tol);
+  require(options.max_iter >= 1, "max_iter", "at least 1", options.max_iter);
+  require(options.threads >= 0, "threads", "at least 0", options.threads);
+  validate_costs(options, features);
+
+  const ClassWeight& class_weight = options.class_weight;
+  if (task == Task::regression && (class_weight.balanced || !class_weight.values.empty())) {
+    throw InvalidInput("class_weight is for classification only");
+  }
+  if (class_weight.balanced && !class_weight.values.empty()) {
+    throw InvalidInput("class_weight is either balanced or a list of values, not both");
+  }
+  for (const double value : class_weight.values) {
+    require(value >= 0 && value < infinity, "class_weight", "finite and not negative", value);
+  }
+  return task;
+}
+
+}  // namespace wasserfit

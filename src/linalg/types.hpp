@@ -1,0 +1,25 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <span>
+#include <vector>
+
+#include "wasserfit/data.hpp"
+
+namespace wasserfit {
+
+using Vector = Eigen::VectorXd;
+using Indices = std::vector<Index>;
+/// A symmetric matrix, of which only the lower triangle is read or written.
+using Symmetric = Eigen::MatrixXd;
+
+inline Eigen::Map<const Vector> as_vector(std::span<const double> values) {
+  return {values.data(), std::ssize(values)};
+}
+
+/// For Eigen's `vector(indices)`, which would copy a std::vector at each use.
+inline auto picking(const Indices& indices) {
+  return Eigen::Map<const Eigen::ArrayX<Index>>(indices.data(), std::ssize(indices));
+}
+
+}  // namespace wasserfit

@@ -1,0 +1,98 @@
+// The names of losses and enumerations, shared by Python, the command and the model file.
+#include <array>
+#include <charconv>
+#include <string>
+#include <utility>
+
+#include "wasserfit/errors.hpp"
+#include "wasserfit/options.hpp"
+#include "wasserfit/runtime.hpp"
+#include "wasserfit/summary.hpp"
+
+namespace wasserfit {
+namespace {
+
+constexpr std::array<std::string_view, 2> kTasks = {"classification", "regression"};
+constexpr std::array<std::string_view, 2> kMetrics = {"separable", "joint"};
+constexpr std::array<std::string_view, 5> kStatuses = {"optimal", "constant", "no_minimiser",
+                                                       "iteration_limit", "stalled"};
+
+std::size_t position(std::span<const std::string_view> names, std::string_view name,
+                     const std::string& what) {
+  std::string known;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (names[i] == name) return i;
+    known += (i == 0 ? "" : ", ") + std::string(names[i]);
+  }
+  throw InvalidInput(what + " must be one of " + known + ", not '" + std::string(name) + "'");
+}
+
+// Between a loss and LossParameters, in either direction.
+template <class From, class To>
+void copy_parameters(const From& from, To& to) {
+  if constexpr (requires { to.delta = from.delta; }) to.delta = from.delta;
+  if constexpr (requires { to.epsilon = from.epsilon; }) to.epsilon = from.epsilon;
+  if constexpr (requires { to.quantile = from.quantile; }) to.quantile = from.quantile;
+  if constexpr (requires { to.slopes = from.slopes; }) to.slopes = from.slopes;
+  if constexpr (requires { to.offsets = from.offsets; }) to.offsets = from.offsets;
+}
+
+template <class... Kinds>
+Loss find_loss(std::string_view name, std::type_identity<std::variant<Kinds...>> /*all*/) {
+  return std::array{Loss(Kinds{})...}.at(position(std::array{Kinds::name...}, name, "loss"));
+}
+
+}  // namespace
+
+Loss loss_from_name(std::string_view name, const LossParameters& parameters) {
+  Loss loss = find_loss(name, std::type_identity<Loss>{});
+  std::visit([&](auto& kind) { copy_parameters(parameters, kind); }, loss);
+  return loss;
+}
+
+LossParameters parameters_of(const Loss& loss) {
+  LossParameters parameters;
+  std::visit([&](const auto& kind) { copy_parameters(kind, parameters); }, loss);
+  return parameters;
+}
+
+std::string_view name_of(const Loss& loss) {
+  return std::visit([]<class Kind>(const Kind&) { return Kind::name; }, loss);
+}
+
+std::optional<Task> task_of(const Loss& loss) {
+  return std::visit([]<class Kind>(const Kind&) { return Kind::task; }, loss);
+}
+
+std::string_view name_of(Task task) { return kTasks.at(static_cast<std::size_t>(task)); }
+std::string_view name_of(Metric metric) { return kMetrics.at(static_cast<std::size_t>(metric)); }
+std::string_view name_of(Status status) { return kStatuses.at(static_cast<std::size_t>(status)); }
+
+Task task_from_name(std::string_view name) {
+  return static_cast<Task>(position(kTasks, name, "task"));
+}
+Metric metric_from_name(std::string_view name) {
+  return static_cast<Metric>(position(kMetrics, name, "metric"));
+}
+Status status_from_name(std::string_view name) {
+  return static_cast<Status>(position(kStatuses, name, "status"));
+}
+
+std::string to_string(const Label& label) {
+  return std::visit(
+      []<class Value>(const Value& value) -> std::string {
+        if constexpr (std::is_same_v<Value, std::string>) {
+          return value;
+        } else if constexpr (std::is_same_v<Value, bool>) {
+          return value ? "True" : "False";
+        } else {
+          std::array<char, 32> text{};
+          return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
+        }
+      },
+      label);
+}
+
+std::string_view version() { return WASSERFIT_VERSION; }
+
+}  // namespace wasserfit

@@ -1,0 +1,95 @@
+// The envelope around a model: its format, version and checksum.
+#include "wasserfit/model_file.hpp"
+
+#include <bit>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "model_file/model_json.hpp"
+#include "wasserfit/errors.hpp"
+#include "wasserfit/files.hpp"
+
+namespace wasserfit {
+namespace {
+
+constexpr const char* kFormat = "wasserfit-model";
+constexpr int kVersion = 1;
+constexpr int kDeepest = 16;
+
+// 64-bit FNV-1a
+std::uint64_t hash(std::string_view bytes) {
+  std::uint64_t state = 0xcbf29ce484222325;
+  for (const char byte : bytes) state = (state ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+  return state;
+}
+
+// A sum over the values, each hashed with its path, so layout and the order of keys do not count.
+std::uint64_t checksum(const Json& json, const std::string& path, int depth) {
+  if (depth > kDeepest) throw InvalidInput("it is nested too deeply");
+  if (json.is_number()) {
+    std::string bytes = path + '=';
+    const auto bits = std::bit_cast<std::uint64_t>(json.get<double>() + 0.0);
+    for (int shift = 0; shift < 64; shift += 8) bytes += static_cast<char>(bits >> shift);
+    return hash(bytes);
+  }
+  if (json.is_string()) return hash(path + '=' + json.get<std::string>());
+  if (json.is_primitive()) return hash(path + '=' + json.dump());
+  std::uint64_t sum = 0;
+  for (const auto& entry : json.items()) {
+    sum += checksum(entry.value(), path + '/' + entry.key(), depth + 1);
+  }
+  return sum;
+}
+
+std::string checksum(const Json& model) { return std::to_string(checksum(model, "", 0)); }
+
+Fit open_envelope(const Json& file) {
+  if (!file.is_object() || !file.contains("format") || file["format"] != kFormat) {
+    throw InvalidInput("it is not a wasserfit model");
+  }
+  if (const auto version = file.at("version").get<double>(); version != kVersion) {
+    throw InvalidInput("it has format version " + to_string(version) + ", and this release reads " +
+                       std::to_string(kVersion) + "; upgrade wasserfit");
+  }
+  if (file.at("checksum") != checksum(file.at("model"))) {
+    throw InvalidInput(
+        "it was edited or damaged after it was saved (the checksum differs); restore it or fit "
+        "again");
+  }
+  return fit_from_json(file.at("model"));
+}
+
+}  // namespace
+
+void save(const Fit& fit, const std::filesystem::path& path) {
+  Json model = to_json(fit);
+  Json file = {{"format", kFormat}, {"version", kVersion}, {"checksum", checksum(model)}};
+  file["model"] = std::move(model);
+  try {
+    write_atomically(path, file.dump(1) + '\n');
+  } catch (const Json::type_error&) {
+    throw InvalidInput("cannot save the model: a feature's or a class's name is not valid UTF-8");
+  }
+}
+
+Fit load(const std::filesystem::path& path) {
+  std::ifstream stream(path, std::ios::binary);
+  if (!stream || std::filesystem::is_directory(path)) {
+    throw FileError("cannot read " + path.string() + ": " +
+                    std::generic_category().message(stream ? EISDIR : errno));
+  }
+  const std::string prefix = "cannot load the model " + path.string() + ": ";
+  try {
+    return open_envelope(Json::parse(stream));
+  } catch (const Json::parse_error& error) {
+    throw InvalidInput(prefix + "it is cut short or is not JSON (at byte " +
+                       std::to_string(error.byte) + ")");
+  } catch (const Json::exception& error) {
+    throw InvalidInput(prefix + "it is damaged: " + error.what());
+  } catch (const InvalidInput& error) {
+    throw InvalidInput(prefix + error.what());
+  }
+}
+
+}  // namespace wasserfit

@@ -1,0 +1,232 @@
+#include "model_file/model_json.hpp"
+
+#include <algorithm>
+
+#include "fit/messages.hpp"
+#include "fit/validate.hpp"
+#include "wasserfit/errors.hpp"
+
+namespace wasserfit {
+namespace {
+
+constexpr Index kMostCoefficients = Index{1} << 31;
+
+void expect(bool holds, const std::string& what) {
+  if (!holds) throw InvalidInput(what);
+}
+
+// Two archives go through the same list of fields, so that what is written is what is read.
+struct Writer {
+  Json& json;
+
+  template <class Value>
+  void operator()(const char* key, const Value& value) const {
+    json[key] = encode(value);
+  }
+
+  template <class Value>
+  static Json encode(const Value& value) {
+    if constexpr (std::is_enum_v<Value>) {
+      return name_of(value);
+    } else {
+      return value;
+    }
+  }
+  static Json encode(double value) { return value == infinity ? Json("inf") : Json(value); }
+  static Json encode(const Label& label) {
+    return std::visit([](const auto& value) { return Json(value); }, label);
+  }
+  template <class Value>
+  static Json encode(const std::optional<Value>& value) {
+    return value ? encode(*value) : Json();
+  }
+  template <class Value>
+  static Json encode(const std::vector<Value>& values) {
+    Json array = Json::array();
+    for (const Value& value : values) array.push_back(encode(value));
+    return array;
+  }
+};
+
+struct Reader {
+  const Json& json;
+
+  template <class Value>
+  void operator()(const char* key, Value& value) const {
+    decode(json.at(key), value);
+  }
+
+  template <class Value>
+  static void decode(const Json& from, Value& value) {
+    if constexpr (std::is_integral_v<Value> && !std::is_same_v<Value, bool>) {
+      expect(from.is_number_integer(), "a count or position is not a whole number");
+    }
+    from.get_to(value);
+  }
+  static void decode(const Json& from, double& value) {
+    value = from == "inf" ? infinity : from.get<double>();
+  }
+  static void decode(const Json& from, Task& value) { value = task_from_name(text(from)); }
+  static void decode(const Json& from, Metric& value) { value = metric_from_name(text(from)); }
+  static void decode(const Json& from, Status& value) { value = status_from_name(text(from)); }
+  static void decode(const Json& from, Label& value) {
+    if (from.is_string()) {
+      value = text(from);
+    } else if (from.is_boolean()) {
+      value = from.get<bool>();
+    } else if (from.is_number_integer()) {
+      value = from.get<std::int64_t>();
+    } else {
+      value = from.get<double>();
+    }
+  }
+  template <class Value>
+  static void decode(const Json& from, std::optional<Value>& value) {
+    if (!from.is_null()) decode(from, value.emplace());
+  }
+  template <class Value>
+  static void decode(const Json& from, std::vector<Value>& values) {
+    for (const Json& entry : from.get_ref<const Json::array_t&>()) {
+      decode(entry, values.emplace_back());
+    }
+  }
+  static std::string text(const Json& from) { return from.get<std::string>(); }
+};
+
+void loss_fields(const auto& field, auto& loss) {
+  if constexpr (requires { loss.delta; }) field("delta", loss.delta);
+  if constexpr (requires { loss.epsilon; }) field("epsilon", loss.epsilon);
+  if constexpr (requires { loss.quantile; }) field("quantile", loss.quantile);
+  if constexpr (requires { loss.slopes; }) field("slopes", loss.slopes);
+  if constexpr (requires { loss.offsets; }) field("offsets", loss.offsets);
+}
+
+void option_fields(const auto& field, auto& options) {
+  std::visit([&](auto& loss) { loss_fields(field, loss); }, options.loss);
+  field("task", options.task);
+  field("radius", options.radius);
+  field("norm", options.norm);
+  field("label_cost", options.label_cost);
+  field("metric", options.metric);
+  field("feature_costs", options.feature_costs);
+  field("feature_cost_matrix", options.feature_cost_matrix);
+  field("standardize", options.standardize);
+  field("fit_intercept", options.fit_intercept);
+  field("balance_classes", options.class_weight.balanced);
+  field("class_weight", options.class_weight.values);
+  field("tol", options.tol);
+  field("max_iter", options.max_iter);
+}
+
+void model_fields(const auto& field, auto& model) {
+  field("radius", model.radius);
+  field("features", model.features);
+  field("classes", model.classes);
+  field("multi_label", model.multi_label);
+  field("deviations", model.deviations);
+}
+
+void schema_fields(const auto& field, auto& schema) {
+  field("feature_names", schema.feature_names);
+  field("target_name", schema.target_name);
+  field("table_width", schema.table_width);
+  field("feature_columns", schema.feature_columns);
+  field("target_column", schema.target_column);
+  field("first_index", schema.first_index);
+}
+
+struct Output {
+  double intercept = 0;
+  Certificate certificate;
+  std::vector<Index> indices;  // of the coefficients that are not 0
+  std::vector<double> values;
+};
+
+void output_fields(const auto& field, auto& output) {
+  field("status", output.certificate.status);
+  field("worst_case_loss", output.certificate.worst_case_loss);
+  field("lower_bound", output.certificate.lower_bound);
+  field("duality_gap", output.certificate.duality_gap);
+  field("iterations", output.certificate.iterations);
+  field("intercept", output.intercept);
+  field("indices", output.indices);
+  field("coefficients", output.values);
+}
+
+void check_shape(const Model& model, Index outputs) {
+  expect(outputs > 0 && model.features > 0 && model.features <= kMostCoefficients / outputs,
+         "the number of features or outputs is out of range");
+  expect(model.options.task == validate(model.options, model.features), "the task is missing");
+  const Index classes = std::ssize(model.classes);
+  const bool one_each = model.multi_label || classes > 2;
+  expect(model.is_classifier() ? (one_each ? outputs == classes : outputs == 1 && classes == 2)
+                               : outputs == 1 && classes == 0 && !model.multi_label,
+         "the outputs do not match the classes");
+  const Schema& schema = model.schema;
+  for (const std::size_t size :
+       {model.deviations.size(), schema.feature_names.size(), schema.feature_columns.size()}) {
+    expect(size == 0 || std::cmp_equal(size, model.features), "a list does not match the features");
+  }
+  const auto in_table = [&](Index column) { return column >= 0 && column < schema.table_width; };
+  expect(std::ranges::all_of(schema.feature_columns, in_table) &&
+             (!schema.target_column || in_table(*schema.target_column)) &&
+             schema.table_width.has_value() != schema.feature_columns.empty(),
+         "a column lies outside the table");
+  expect(schema.first_index.value_or(0) == 0 || schema.first_index == 1,
+         "first_index is not 0 or 1");
+}
+
+}  // namespace
+
+Json to_json(const Fit& fit) {
+  const Model& model = fit.model;
+  check_shape(model, model.outputs());
+  expect(std::ssize(fit.summary.certificates) == model.outputs() &&
+             std::ssize(model.coefficients) == model.outputs() * model.features,
+         "the model's coefficients, intercepts and certificates differ in number");
+  Json json;
+  json["options"]["loss"] = name_of(model.options.loss);
+  option_fields(Writer{json["options"]}, model.options);
+  model_fields(Writer{json}, model);
+  schema_fields(Writer{json["schema"]}, model.schema);
+  for (Index k = 0; k < model.outputs(); ++k) {
+    Output output{model.intercepts[k], fit.summary.certificates[k], {}, {}};
+    for (Index j = 0; j < model.features; ++j) {
+      const double value = model.coefficients[k * model.features + j];
+      if (value == 0) continue;
+      output.indices.push_back(j);
+      output.values.push_back(value);
+    }
+    output_fields(Writer{json["outputs"].emplace_back()}, output);
+  }
+  return json;
+}
+
+Fit fit_from_json(const Json& json) {
+  Fit fit;
+  Model& model = fit.model;
+  model.options.loss = loss_from_name(Reader::text(json.at("options").at("loss")));
+  option_fields(Reader{json.at("options")}, model.options);
+  model_fields(Reader{json}, model);
+  schema_fields(Reader{json.at("schema")}, model.schema);
+  const auto& outputs = json.at("outputs").get_ref<const Json::array_t&>();
+  check_shape(model, std::ssize(outputs));
+  model.coefficients.resize(outputs.size() * model.features);
+  for (const Json& entry : outputs) {
+    Output output;
+    output_fields(Reader{entry}, output);
+    expect(output.indices.size() == output.values.size(),
+           "indices and coefficients differ in number");
+    for (std::size_t i = 0; i < output.indices.size(); ++i) {
+      const Index feature = output.indices[i];
+      expect(feature >= 0 && feature < model.features, "an index lies outside the features");
+      model.coefficients[model.outputs() * model.features + feature] = output.values[i];
+    }
+    model.intercepts.push_back(output.intercept);
+    fit.summary.certificates.push_back(output.certificate);
+  }
+  fit.summary.warnings = warnings_about(model, fit.summary.certificates);
+  return fit;
+}
+
+}  // namespace wasserfit

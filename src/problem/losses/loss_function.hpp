@@ -1,0 +1,67 @@
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "linalg/passes.hpp"
+
+namespace wasserfit {
+
+/// P(t) = the largest of slopes[j] t + offsets[j]. A positive softening q rounds the kinks:
+/// L(t) = min over e of P(t + e) + e^2 / (2q).
+struct Pieces {
+  std::vector<double> slopes;
+  std::vector<double> offsets;
+  double softening = 0;
+};
+
+inline constexpr std::size_t kMostPieces = 256;
+
+/// A loss and its first two derivatives at a tile of points.
+struct Expansion {
+  Tile values;
+  Tile slopes;
+  Tile curvatures;
+};
+
+/// A convex loss of one number, with bounded slopes and bounded below. It works on up to
+/// `kTileRows` points a call, so that the virtual call costs nothing.
+class LossFunction {
+ public:
+  virtual ~LossFunction() = default;
+
+  [[nodiscard]] virtual double least_slope() const = 0;
+  [[nodiscard]] virtual double greatest_slope() const = 0;
+  [[nodiscard]] double lipschitz() const { return std::max(-least_slope(), greatest_slope()); }
+
+  /// Null for a smooth loss. A smooth classification loss must have L(-m) - L(m) = lipschitz m.
+  [[nodiscard]] virtual const Pieces* pieces() const = 0;
+  [[nodiscard]] bool is_kinked() const { return pieces() != nullptr && pieces()->softening == 0; }
+  /// False if the loss only approaches its infimum.
+  [[nodiscard]] virtual bool attains_minimum() const = 0;
+
+  virtual void expand(const double* points, Index count, Expansion& result) const = 0;
+  /// The convex conjugate L*, at slopes between the least and the greatest.
+  virtual void conjugate(const double* slopes, Index count, Tile& result) const = 0;
+
+  /// The slope u that maximises u point - L*(u) - width (u - anchor)^2 / 2, for a positive width:
+  /// one step of coordinate ascent on the dual. A smooth loss may return it to within a few
+  /// hundredths of its distance from the anchor.
+  [[nodiscard]] virtual double proximal_slope(double point, double anchor, double width) const = 0;
+
+  [[nodiscard]] double infimum() const {
+    const double flat = 0;
+    Tile result;
+    conjugate(&flat, 1, result);
+    return 0 - result[0];
+  }
+};
+
+using LossPtr = std::shared_ptr<const LossFunction>;
+
+LossPtr make_logistic_loss();
+/// Throws InvalidInput unless the pieces make a loss that is bounded below and not constant.
+LossPtr make_piecewise_loss(const Pieces& pieces);
+
+}  // namespace wasserfit

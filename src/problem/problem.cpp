@@ -1,0 +1,40 @@
+#include "problem/problem.hpp"
+
+namespace wasserfit {
+
+Vector Problem::scores(const Vector& coefficients) const {
+  Vector result;
+  design.multiply(coefficients, result);
+  if (targets.size() > 0) result -= targets;
+  return result;
+}
+
+double Problem::best_price(const Vector& coefficients, const Vector& scores) const {
+  const double size = penalty.size(coefficients);
+  const auto* flips = std::get_if<LossWithFlips>(&risk);
+  return flips != nullptr ? flips->best_price(scores, weights, penalty.budget, size) : size;
+}
+
+double Problem::objective(const Vector& coefficients, const Vector& scores) const {
+  const double size = penalty.size(coefficients);
+  return std::visit(
+      [&](const auto& form) { return form.worst_case(scores, weights, penalty.budget, size); },
+      risk);
+}
+
+Problem Problem::select_rows(const Indices& rows) const {
+  const Vector kept = weights(picking(rows));
+  return {design.select_rows(rows),
+          targets.size() > 0 ? Vector(targets(picking(rows))) : Vector(),
+          kept / kept.sum(),
+          risk,
+          penalty,
+          column_sizes};
+}
+
+Problem Problem::select_columns(const Indices& columns) const {
+  return {design.select_columns(columns), targets, weights, risk, penalty.select_columns(columns),
+          column_sizes(picking(columns))};
+}
+
+}  // namespace wasserfit

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "linalg/design.hpp"
+#include "problem/penalty.hpp"
+#include "problem/risk.hpp"
+
+namespace wasserfit {
+
+/// Every linear model has this shape:
+///
+///     minimise    budget price + risk(A coefficients - targets, price)
+///     subject to  size(coefficients) <= price.
+///
+/// The price is the paper's lambda over the loss's Lipschitz modulus. A classifier's labels are
+/// the signs of A, and an intercept is its last, free column.
+struct Problem {
+  Design design;
+  Vector targets;  ///< empty for a classifier
+  Vector weights;  ///< positive, adding up to 1
+  Risk risk;
+  Penalty penalty;
+  /// Each column's weighted root mean square: the yardstick for rounding errors.
+  Vector column_sizes;
+
+  [[nodiscard]] Index rows() const { return design.rows(); }
+  [[nodiscard]] Index columns() const { return design.columns(); }
+  [[nodiscard]] bool has_free_features() const {
+    return std::ssize(penalty.free) > (design.has_intercept() ? 1 : 0);
+  }
+
+  /// The margins or residuals.
+  [[nodiscard]] Vector scores(const Vector& coefficients) const;
+  [[nodiscard]] double best_price(const Vector& coefficients, const Vector& scores) const;
+  /// The objective at the best price.
+  [[nodiscard]] double objective(const Vector& coefficients, const Vector& scores) const;
+
+  /// The problem on a sample of the rows. The indices ascend.
+  [[nodiscard]] Problem select_rows(const Indices& rows) const;
+  /// The same problem with all other coefficients held at 0. The indices ascend.
+  [[nodiscard]] Problem select_columns(const Indices& columns) const;
+};
+
+}  // namespace wasserfit

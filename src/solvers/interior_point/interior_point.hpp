@@ -1,0 +1,18 @@
+#pragma once
+
+#include <limits>
+
+#include "solvers/certificate/judge.hpp"
+#include "solvers/linear_systems/linear_system.hpp"
+
+namespace wasserfit {
+
+/// Mehrotra's predictor-corrector method: the sure one, for every loss and norm. Returns when the
+/// judge is satisfied, the steps are used up or rounding errors stop it.
+///
+/// With a positive `start_gap`, it starts from the judge's best model, which is thought to be about
+/// that far above the optimum. It also gives up once a solve has taken over `most_passes`.
+void interior_point(const Problem& problem, SystemKind system, Judge& judge, double start_gap = 0,
+                    double most_passes = std::numeric_limits<double>::infinity());
+
+}  // namespace wasserfit

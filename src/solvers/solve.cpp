@@ -1,0 +1,37 @@
+#include "solvers/solve.hpp"
+
+#include "problem/constant_model.hpp"
+#include "solvers/methods.hpp"
+
+namespace wasserfit {
+namespace {
+
+Status status_of(const Problem& problem, const Judge& judge) {
+  const Penalty& penalty = problem.penalty;
+  const LossFunction* loss = loss_of(problem.risk);
+  // A loss that never reaches 0 gets near it only by growing coefficients that cost nothing.
+  if (loss != nullptr && !loss->attains_minimum() && judge.fits_perfectly() &&
+      judge.lower_bound() <= judge.trivial_bound()) {
+    return Status::no_minimiser;
+  }
+  if (!judge.satisfied()) return judge.out_of_steps() ? Status::iteration_limit : Status::stalled;
+  const bool erased = !problem.column_sizes(picking(penalty.penalised)).isZero(0) &&
+                      judge.coefficients()(picking(penalty.penalised)).isZero(0) &&
+                      judge.objective() > judge.trivial_bound() && !judge.fits_perfectly();
+  return erased ? Status::constant : Status::optimal;
+}
+
+}  // namespace
+
+Solution solve(const Problem& problem, double tolerance, StepCounter steps, const Vector& start) {
+  constexpr double kWarmGap = 1e-3;
+  const Vector constant = best_constant_model(problem);
+  Judge judge(problem, constant, constant_scores(problem, constant), tolerance, steps);
+  if (start.size() > 0) judge.offer(start);
+  solve_by_shape(problem, judge, judge.has_start() ? kWarmGap * judge.scale() : 0);
+  return {judge.coefficients(),
+          {as_loss(problem.risk, judge.objective()), as_loss(problem.risk, judge.lower_bound()),
+           judge.gap(), steps.taken, status_of(problem, judge)}};
+}
+
+}  // namespace wasserfit

@@ -1,0 +1,73 @@
+"""Random problems and the independent judge."""
+
+import warnings
+
+import cvxpy
+import numpy as np
+from conic_model import CLASSIFICATION_LOSSES, conic_program
+from sklearn.base import is_classifier
+
+from wasserfit import WassersteinClassifier, WassersteinRegressor
+
+REGRESSION_LOSSES = ("squared", "absolute", "huber", "epsilon_insensitive", "pinball")
+LOSSES = CLASSIFICATION_LOSSES + REGRESSION_LOSSES
+NORMS = (1, 2, np.inf)
+
+
+def estimator(loss, **parameters):
+    kind = WassersteinClassifier if loss in CLASSIFICATION_LOSSES else WassersteinRegressor
+    return kind(loss, **parameters)
+
+
+def random_data(loss, rows=60, features=5, seed=0):
+    """Correlated, off-centre features, and a noisy target that suits the loss."""
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(rows, features)) + 0.5 * rng.normal(size=(rows, 1))
+    signal = X @ (rng.normal(size=features) * 2 / np.sqrt(features)) + rng.normal(size=rows)
+    X += rng.normal(size=features)
+    if loss in CLASSIFICATION_LOSSES:
+        return X, np.where(signal > np.quantile(signal, 0.6), 1.0, -1.0)
+    return X, signal + 3
+
+
+def judged_value(model, X, y, sample_weight=None, *, of_model=False, **overrides):
+    """The optimum of the model's problem by Clarabel, or the fitted model's own worst case."""
+    parameters = {**model.get_params(), "radius": model.radius_, **overrides}
+    for name in (
+        "standardize",
+        "class_weight",
+        "tol",
+        "max_iter",
+        "n_jobs",
+        "verbose",
+        "warm_start",
+    ):
+        parameters.pop(name, None)
+    program = conic_program(
+        X,
+        y,
+        classify=is_classifier(model),
+        sample_weight=sample_weight,
+        fixed=(model.coef_, model.intercept_) if of_model else None,
+        **parameters,
+    )
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            program.solve(solver="CLARABEL", tol_gap_abs=1e-10, tol_gap_rel=1e-10, tol_feas=1e-10)
+        except cvxpy.SolverError:  # it cannot always reach that accuracy
+            program.solve(solver="CLARABEL", warm_start=False)
+    return program.value**2 if model.loss == "squared" else program.value
+
+
+def assert_certified_optimum(model, X, y, sample_weight=None, **overrides):
+    optimum = judged_value(model, X, y, sample_weight, **overrides)
+    own = judged_value(model, X, y, sample_weight, of_model=True, **overrides)
+    assert 0 <= model.duality_gap_ <= 1e-6
+    assert abs(model.worst_case_loss_ - own) <= 1e-7 * abs(own)
+    assert abs(model.worst_case_loss_ - optimum) <= 2e-6 * abs(optimum)
+    assert model.lower_bound_ <= optimum + 1e-7 * abs(optimum)
+
+
+def scores(model, X):
+    return model.decision_function(X) if is_classifier(model) else model.predict(X)

@@ -3,13 +3,13 @@
 import warnings
 
 import numpy as np
-from datasets import load
-from measure import Table
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.model_selection import StratifiedShuffleSplit
 
+from datasets import load
+from measure import Table
 from wasserfit import WassersteinClassifier
 
 NAMES = ("heart", "qsar", "reuters", "sms_spam_tfidf", "w8a")

@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+
 from datasets import load
 from measure import MEMORY_CAP, Table, best_time, geometric_mean, milliseconds, times
 from specialised import ERROR, TIME_LIMIT, objective, same_problem

@@ -3,6 +3,7 @@
 import itertools
 
 import numpy as np
+
 from conic_model import CLASSIFICATION_LOSSES, conic_program
 from datasets import load
 from measure import Table, geometric_mean, isolated, milliseconds, time_wasserfit, times

@@ -6,8 +6,8 @@ import time
 import warnings
 
 import numpy as np
-from conic_model import CLASSIFICATION_LOSSES
 
+from conic_model import CLASSIFICATION_LOSSES
 from wasserfit import WassersteinClassifier, WassersteinRegressor
 
 MEMORY_CAP = 12 << 30

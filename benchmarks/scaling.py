@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import scipy.sparse
+
 from datasets import load
 from measure import Table, isolated, milliseconds, time_wasserfit, times
 

@@ -7,11 +7,11 @@ With no intercept and exact labels, `sum(loss) + penalty` has the robust model's
 import numpy as np
 import scipy.optimize
 import scipy.sparse
-from datasets import load
-from measure import Table, best_time, geometric_mean, isolated, milliseconds, time_wasserfit, times
 from sklearn.linear_model import LogisticRegression, QuantileRegressor
 from sklearn.svm import LinearSVC
 
+from datasets import load
+from measure import Table, best_time, geometric_mean, isolated, milliseconds, time_wasserfit, times
 from wasserfit import WassersteinClassifier, WassersteinRegressor
 
 ERROR = 1e-5

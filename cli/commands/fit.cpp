@@ -96,6 +96,7 @@ Fit fit_examples(const FitCommand& command, const Examples& examples, Options op
   std::vector<double> targets;
   if (options.task == Task::classification) {
     classes = find_classes(examples);
+    if (const auto doubt = doubt_about(classes, examples)) write_message("warning", *doubt);
     targets.assign(classes.codes.begin(), classes.codes.end());
     options.class_weight = class_weight(command.class_weights, classes);
   } else {

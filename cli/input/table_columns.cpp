@@ -71,7 +71,8 @@ class Columns {
   [[noreturn]] void refuse_cell(Index row, Index column) const {
     const std::string_view cell = table_.cell(row, column);
     refuse(
-        "{}, line {}, column {}: {}; correct it, or leave the column out of the fit with --ignore",
+        "{}, line {}, column {}: {}; correct it, or if the column is no feature, give it to "
+        "--ignore or --target",
         path_, table_.records.line(table_.first_row + row),
         table_.names.empty() ? std::to_string(column + 1) : quote(table_.names[column]),
         is_missing(cell) ? "the value is missing" : quote(cell) + " is not a number");

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <map>
 #include <set>
-#include <unordered_set>
 
 #include "input/text.hpp"
 
@@ -15,12 +14,14 @@ constexpr std::size_t kFewLabels = 30;  // a LIBSVM file with more whole numbers
 
 bool is_whole(double value) { return value == std::floor(value) && std::abs(value) < 9e15; }
 
-// Spellings of one class share a key: +1 and 1.0, or Yes and yes. Single letters keep their case.
+// Spellings of one class share a key: +1 and 1.0, or Yes, yes and `yes.`. Single letters keep their
+// case.
 using Key = std::variant<double, std::string>;
 
 Key key_of(std::string_view cell, char decimal_mark) {
   if (const auto number = parse_number(cell, decimal_mark)) return *number;
   std::string text(cell);
+  if (text.size() > 1 && text.ends_with('.')) text.pop_back();
   for (char& letter : text) {
     if (text.size() > 1 && letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
   }
@@ -35,7 +36,8 @@ bool has_several_labels(const Examples& examples) {
 
 void require_present(const Examples& examples, Index row) {
   if (!is_missing(examples.targets[row])) return;
-  refuse("{}, line {}: the target is missing; remove that row", examples.path, examples.lines[row]);
+  refuse("{}, line {}: the target is missing; remove that row, or name another --target",
+         examples.path, examples.lines[row]);
 }
 
 // Calls `visit(row, label)` for each label of each row.
@@ -124,13 +126,16 @@ std::vector<double> numeric_targets(const Examples& examples) {
 
 Classes find_classes(const Examples& examples) {
   Classes classes{{}, has_several_labels(examples)};
-  std::unordered_set<std::string_view> seen;
-  std::map<Key, std::string_view> spellings;
+  std::map<std::string_view, Index> counts;
   for_labels(examples, classes.multi_label, [&](Index row, std::string_view label) {
-    if (!seen.insert(label).second) return;
-    if (!classes.multi_label) require_present(examples, row);
-    spellings.emplace(key_of(label, examples.decimal_mark), label);
+    if (++counts[label] == 1 && !classes.multi_label) require_present(examples, row);
   });
+  std::map<Key, std::string_view> spellings;  // each class's commonest
+  for (const auto& [label, count] : counts) {
+    std::string_view& spelling =
+        spellings.emplace(key_of(label, examples.decimal_mark), label).first->second;
+    if (count > counts[spelling]) spelling = label;
+  }
   const auto all_are = [&](const auto& test) {
     return std::ranges::all_of(spellings, [&](const auto& entry) {
       return entry.first.index() == 0 && test(std::get<double>(entry.first));
@@ -149,6 +154,18 @@ Classes find_classes(const Examples& examples) {
   std::ranges::sort(classes.names);
   assign_codes(examples, classes);
   return classes;
+}
+
+std::optional<std::string> doubt_about(const Classes& classes, const Examples& examples) {
+  if (classes.multi_label || classes.names.size() < 3) return std::nullopt;
+  std::vector<Index> counts(classes.names.size());
+  for (const Index code : classes.codes) ++counts[code];
+  for (Index row = 0; row < examples.rows(); ++row) {
+    if (counts[classes.codes[row]] > 1) continue;
+    return fmt::format("{}, line {}: the class {} has no other row; if it is misspelt, correct it",
+                       examples.path, examples.lines[row], quote(examples.targets[row]));
+  }
+  return std::nullopt;
 }
 
 Classes match_classes(const Examples& examples, const Model& model) {

@@ -23,6 +23,8 @@ struct Classes {
 
 /// Those that the file has, in ascending order.
 Classes find_classes(const Examples& examples);
+/// A warning if some class looks like a slip of the pen.
+std::optional<std::string> doubt_about(const Classes& classes, const Examples& examples);
 /// The model's. Refuses a class that the model never saw.
 Classes match_classes(const Examples& examples, const Model& model);
 

@@ -25,7 +25,7 @@ TABLES = {
     "empty last columns": TABLE.replace("\n", ",,\n"),
     "title": "Results for May\n\n" + TABLE,
     "no header": TABLE[6:],
-    "mixed case": TABLE.replace("1,yes", "1, Yes"),
+    "mixed case": TABLE.replace("1,no", "1, No."),
     "row numbers": "".join(f"{i or ''},{line}\n" for i, line in enumerate(TABLE.splitlines())),
     "gzip": gzip.compress(TABLE.encode()),
 }
@@ -60,6 +60,11 @@ def test_a_file_of_many_chunks(command):
     assert rows == 100000
     assert [intercept, *coefficients] == pytest.approx([expected[1], *expected[2]], abs=1e-2)
     command.refuses("line 100001: 'x'", "fit", command.write("data", LIBSVM * 20000 + "1 x\n"))
+
+
+def test_a_class_of_one_row_is_pointed_out(command):
+    result = command.run("fit", command.write("data", TABLE + "3,3,yse\n"))
+    assert "line 7: the class 'yse' has no other row" in result.stderr
 
 
 def test_standard_input_and_encodings(command):
@@ -115,6 +120,6 @@ def test_a_file_that_does_not_suit_the_model(command):
     for contents, message in [
         ("a,y\n1,no\n", "lacks columns that the model needs: 'b'"),
         ("a,b\n1,2\n", "no target column 'y'"),
-        ("a,b,y\n1,2,yes.\n", "never saw the class 'yes.'; its classes are 'no', 'yes'"),
+        ("a,b,y\n1,2,yep\n", "never saw the class 'yep'; its classes are 'no', 'yes'"),
     ]:
         command.refuses(message, "evaluate", "model.json", command.write("other", contents))

@@ -4,9 +4,9 @@ import warnings
 
 import cvxpy
 import numpy as np
-from conic_model import CLASSIFICATION_LOSSES, conic_program
 from sklearn.base import is_classifier
 
+from conic_model import CLASSIFICATION_LOSSES, conic_program
 from wasserfit import WassersteinClassifier, WassersteinRegressor
 
 REGRESSION_LOSSES = ("squared", "absolute", "huber", "epsilon_insensitive", "pinball")

@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 import scipy.sparse
+from sklearn.exceptions import ConvergenceWarning
+
 from conic_model import CLASSIFICATION_LOSSES
 from helpers import (
     LOSSES,
@@ -13,8 +15,6 @@ from helpers import (
     judged_value,
     random_data,
 )
-from sklearn.exceptions import ConvergenceWarning
-
 from wasserfit import PiecewiseAffine, WassersteinClassifier, WassersteinRegressor
 
 each_norm = pytest.mark.parametrize("norm", NORMS)

@@ -11,6 +11,9 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.exceptions import ConvergenceWarning
+
 from helpers import (
     LOSSES,
     NORMS,
@@ -20,9 +23,6 @@ from helpers import (
     random_data,
     scores,
 )
-from numpy.testing import assert_allclose, assert_array_equal
-from sklearn.exceptions import ConvergenceWarning
-
 from wasserfit import (
     ConstantModelWarning,
     PiecewiseAffine,
@@ -128,7 +128,7 @@ def test_columns_of_very_different_sizes(loss, norm, radius):
     sizes = np.array([1e-6, 1e9, 1, 1e3, 1e-3])
     model = estimator(loss, radius=radius, norm=norm).fit(X * sizes, y)
     model.coef_ = model.coef_ * sizes  # the same problem, in units that the judge can handle
-    assert_certified_optimum(model, X, y, feature_costs=sizes)
+    assert_certified_optimum(model, X, y, feature_costs=sizes if radius else None)
 
 
 @each_loss

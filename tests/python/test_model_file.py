@@ -11,11 +11,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import random_data, scores
 from numpy.testing import assert_array_equal, assert_equal
 from sklearn.exceptions import NotFittedError
 
 import wasserfit
+from helpers import random_data, scores
 from wasserfit import PiecewiseAffine, WassersteinClassifier, WassersteinRegressor
 
 X, Y = random_data("squared")

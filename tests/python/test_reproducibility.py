@@ -9,9 +9,9 @@ import subprocess
 import numpy as np
 import pytest
 import scipy.sparse
-from helpers import LOSSES, NORMS, estimator, random_data
 from numpy.testing import assert_array_equal
 
+from helpers import LOSSES, NORMS, estimator, random_data
 from wasserfit import WassersteinClassifier
 
 

@@ -6,7 +6,6 @@ import pickle
 
 import numpy as np
 import pytest
-from helpers import random_data
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import load_breast_cancer, load_wine, make_multilabel_classification
 from sklearn.model_selection import GridSearchCV
@@ -17,6 +16,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import wasserfit
+from helpers import random_data
 from wasserfit import WassersteinClassifier, WassersteinRegressor
 
 

@@ -38,6 +38,11 @@ class Judge {
   [[nodiscard]] bool allows_step(double estimated_gap) const;
   [[nodiscard]] bool out_of_steps() const { return steps_.taken >= steps_.limit; }
 
+  /// Whether a quick method may go on, and still leave steps for a sure one.
+  [[nodiscard]] bool has_steps_to_spare() const {
+    return steps_.taken < kSpareSteps && !out_of_steps();
+  }
+
   [[nodiscard]] double tolerance() const { return tolerance_; }
   /// For a subproblem that may have to be revised, where an exact answer would be wasted: `rough`,
   /// unless that is nearly as costly as the final one.
@@ -66,6 +71,8 @@ class Judge {
   [[nodiscard]] Multipliers multipliers() const;
 
  private:
+  static constexpr int kSpareSteps = 400;
+
   void consider(const Vector& coefficients, const Vector& scores);
   [[nodiscard]] double gap_floor() const;
 

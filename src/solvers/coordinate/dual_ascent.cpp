@@ -16,7 +16,7 @@
 namespace wasserfit {
 namespace {
 
-constexpr int kMostSteps = 120;
+constexpr int kPatience = 40;  // steps in which the estimate must halve
 constexpr Index kLookAhead = 4;
 
 // Steers the reach by the logarithm of the factor by which it seems too small.
@@ -299,10 +299,16 @@ void dual_ascent(const Problem& problem, Judge& judge, double enough) {
   DualAscent method(problem, judge);
   double estimate = 1;
   double calibration = 1;
-  for (int step = 0; step < kMostSteps && judge.allows_step(estimate); ++step) {
+  double best = std::numeric_limits<double>::infinity();
+  for (int idle = 0; idle < kPatience && judge.has_steps_to_spare() && judge.allows_step(estimate);
+       ++idle) {
     const double unrest = method.step();
     estimate = calibration * judge.relative(unrest);
     if (method.has_collapsed()) break;
+    if (unrest < best / 2) {
+      best = unrest;
+      idle = 0;
+    }
     if (estimate > enough) continue;
     judge.offer(method.coefficients(), method.multipliers(), &method.scores());
     if (judge.gap() <= enough) return;

@@ -20,6 +20,11 @@ double first_product(const Problem& problem, const Judge& judge, double start_ga
   return has_kinks(problem.risk) ? std::sqrt(start_gap * judge.scale()) : start_gap;
 }
 
+bool is_softened(const Risk& risk) {
+  const LossFunction* loss = loss_of(risk);
+  return loss != nullptr && loss->pieces() != nullptr && !loss->is_kinked();
+}
+
 Vector cold_scores(const Problem& problem) {
   return problem.targets.size() > 0 ? Vector(-problem.targets) : Vector::Zero(problem.rows());
 }
@@ -148,6 +153,8 @@ class InteriorPoint {
 
 void interior_point(const Problem& problem, SystemKind system, Judge& judge, double start_gap,
                     double most_passes) {
+  // A rounded kink's multipliers do not start at the loss's slope, so a near point is no help.
+  if (is_softened(problem.risk)) start_gap = 0;
   if (!judge.satisfied()) InteriorPoint(problem, system, judge, start_gap).run(most_passes);
 }
 

@@ -61,18 +61,21 @@ class ConjugateGradients final : public LinearSystem {
       corner(0, k) = corner(k, 0) = parts[k - 1]->direction[columns];
       corner(k, k) = -1 / parts[k - 1]->weight;
     }
+    const double own = std::abs(corner(0, 0));
     if (corner.row(0).isZero(0)) corner(0, 0) = 1;  // nothing depends on the price
     for (const Border& left : borders_) {
       for (const Border& right : borders_) {
         corner(left.position, right.position) -= dot(left.column, right.solved);
       }
     }
+    // The complement must stay positive although the block is known to only some digits.
+    if (block_->is_exact()) corner(0, 0) += 1e-4 * own;
     schur_.compute(corner);
     return corner.allFinite();
   }
 
   Vector solve(const Vector& right_side, double accuracy, const Vector* guess) override {
-    const int most_steps = block_->is_exact() ? 30 : 1000;
+    const int most_steps = block_->is_exact() ? 100 : 1000;
     // An exact block makes steps few, and a step that is not accurate is wasted.
     if (block_->is_exact()) accuracy = std::min(accuracy, 1e-9);
     Vector solution = Vector::Zero(right_side.size());

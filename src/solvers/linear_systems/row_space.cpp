@@ -5,6 +5,8 @@
 namespace wasserfit {
 namespace {
 
+constexpr double kMostOutweighing = 1e9;
+
 // inverse(E + A' D A) = F - F A' R inverse(I + R A F A' R) R A F, with F = inverse(E), R^2 = D.
 // The identity needs E > 0 and loses digits as E gets small. Conjugate gradients make up for both.
 class RowSpacePreconditioner final : public Preconditioner {
@@ -39,8 +41,11 @@ class RowSpacePreconditioner final : public Preconditioner {
     const auto diagonal = curvature.diagonal.head(design_.columns()).array();
     inverse_ = (diagonal > 0).select(diagonal.inverse(), 0);
     const double trace = inverse_.dot(squares_);
-    const double reach = trace > 0 ? 1e2 * trace : 1e9 / curvature.rows.mean();
+    const double reach = trace > 0 ? 1e2 * trace : kMostOutweighing / curvature.rows.mean();
     inverse_ = (diagonal <= 0 && squares_.array() > 0).select(reach / squares_.array(), inverse_);
+    // No column may outweigh what the rows say about it by more than that either.
+    inverse_ =
+        inverse_.cwiseMin(kMostOutweighing * design_.column_squares(curvature.rows).cwiseInverse());
   }
 
   // With the 2-norm F only changes by a factor, so A F A' is formed once.

@@ -155,7 +155,9 @@ void solve_near_kinks(const Problem& problem, Judge& judge, double start_gap, co
   Reduction reduction(problem);
   Index count = first_count(problem, start_gap / judge.scale());
   reduction.update(judge.scores(), problem.best_price(judge.coefficients(), judge.scores()), count);
-  for (int round = 0; round < kMostRounds && 3 * reduction.kept() < 2 * problem.rows(); ++round) {
+  for (int round = 0; round < kMostRounds && judge.has_steps_to_spare() &&
+                      3 * reduction.kept() < 2 * problem.rows();
+       ++round) {
     const Problem small = reduction.smaller_problem();
     Judge part(small, judge.coefficients(),
                judge.tolerance_for_round(0.003 * judge.relative(start_gap)), judge);

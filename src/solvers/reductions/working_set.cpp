@@ -45,7 +45,7 @@ void solve_on_working_set(const Problem& problem, Judge& judge, const Method& in
   Indices columns = nonzeros(judge.coefficients());
   Vector gradient = first_gradient(problem, judge);
   Index more = kFirstSize;
-  for (int round = 0; round < kMostRounds; ++round) {
+  for (int round = 0; round < kMostRounds && judge.has_steps_to_spare(); ++round) {
     columns = choose_columns(problem, columns, gradient, more);
     if (3 * std::ssize(columns) > 2 * problem.columns()) return;
     const Problem small = problem.select_columns(columns);

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from datasets import load
-from measure import MEMORY_CAP, Table, best_time, geometric_mean, milliseconds, times
+from measure import MEMORY_CAP, Table, best_time, milliseconds, summarise, times
 from specialised import ERROR, TIME_LIMIT, objective, same_problem
 
 SOLVERS = {"logistic": ("0", "7"), "hinge": ("3",)}
@@ -21,7 +21,7 @@ def call(*command):
 
 
 def liblinear_time(solver, data, model, reaches_error):
-    """At the loosest tolerance that reaches the error, found under a memory cap and a time limit."""
+    """At the loosest tolerance that reaches the error, found with memory and time limited."""
     for tol in np.logspace(0, -7, 15):
         command = ["liblinear-train", "-q", "-s", solver, "-e", str(tol), data, model]
         subprocess.run(
@@ -65,6 +65,4 @@ def run(folder):
                 continue
             ratios.append(theirs / ours)
             table.add(name, loss, milliseconds(ours), milliseconds(theirs), times(ratios[-1]))
-    return table.under(
-        f"**{times(geometric_mean(ratios))}** in geometric mean, and {times(min(ratios))} at the least."
-    )
+    return table.under(summarise(ratios))

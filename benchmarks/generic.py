@@ -94,7 +94,10 @@ def run(folder):
     def summary(part):
         least = min(ratio for ratio, theirs in part if theirs > 0.008)
         mean = geometric_mean([ratio for ratio, _ in part])
-        return f"**{times(mean)}** in geometric mean, and at least {times(least)} where the peer takes over 8 ms"
+        return (
+            f"**{times(mean)}** in geometric mean, "
+            f"and at least {times(least)} where the peer takes over 8 ms"
+        )
 
     return table.under(
         f"All {len(results)} cases: {summary(results)}.\n"

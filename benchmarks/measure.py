@@ -76,6 +76,11 @@ def times(ratio):
     return f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:.1f}×"  # noqa: RUF001
 
 
+def summarise(ratios):
+    mean, least = times(geometric_mean(ratios)), times(min(ratios))
+    return f"**{mean}** in geometric mean, and {least} at the least."
+
+
 class Table:
     """A Markdown table that prints its rows as they come."""
 

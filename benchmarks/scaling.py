@@ -44,5 +44,6 @@ def run(folder):
                 f"{share:.2f}",
             )
     return table.under(
-        f"Time grows at most {times(max(growths))}, and the fit's own memory is at most {max(shares):.2f} of the data's."
+        f"Time grows at most {times(max(growths))}, "
+        f"and the fit's own memory is at most {max(shares):.2f} of the data's."
     )

@@ -11,7 +11,16 @@ from sklearn.linear_model import LogisticRegression, QuantileRegressor
 from sklearn.svm import LinearSVC
 
 from datasets import load
-from measure import Table, best_time, geometric_mean, isolated, milliseconds, time_wasserfit, times
+from measure import (
+    Table,
+    best_time,
+    geometric_mean,
+    isolated,
+    milliseconds,
+    summarise,
+    time_wasserfit,
+    times,
+)
 from wasserfit import WassersteinClassifier, WassersteinRegressor
 
 ERROR = 1e-5
@@ -163,6 +172,6 @@ def run(folder):
             milliseconds(flipping),
         )
     return table.under(
-        f"**{times(geometric_mean(ratios))}** in geometric mean, and {times(min(ratios))} at the least.\n"
+        f"{summarise(ratios)}\n"
         f"A label cost of 1 takes {times(geometric_mean(slowdowns))} the time of an infinite one."
     )

@@ -43,6 +43,8 @@ void add_data(CLI::App& app, ReadOptions& data) {
       ->check(CLI::IsMember({".", ","}));
   add_switch(app, "header", data.header, "The first row names the columns", "The first row is data",
              app.option_defaults()->get_group());
+  add(app, "--first-index", data.first_index, "0|1", "The index of a LIBSVM file's first feature")
+      ->check(CLI::IsMember({"0", "1"}));
   add(app, "--encoding", data.encoding, "NAME", "The text's encoding [UTF-8]");
 }
 

@@ -17,7 +17,7 @@ Examples read_examples(const ReadOptions& options, const Model* model) {
     refuse("{} is a LIBSVM file, which has no columns for --target, --weight or --ignore",
            examples.path);
   } else {
-    read_libsvm(examples.keep(std::move(text)), model, examples);
+    read_libsvm(examples.keep(std::move(text)), options.first_index, model, examples);
   }
   if (examples.rows() == 0) refuse("{} has no rows", examples.path);
   return examples;

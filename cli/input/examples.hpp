@@ -17,6 +17,7 @@ struct ReadOptions {
   std::string delimiter;
   std::string decimal;
   std::optional<bool> header;
+  std::optional<Index> first_index;
   /// Columns, each by its name or by its number from 1.
   std::string target;
   std::string weight;

@@ -173,6 +173,20 @@ std::vector<std::int32_t> join_chunks(const std::vector<Chunk>& chunks, const En
   return starts;
 }
 
+// `least` is 0 if the file has that index, else 1.
+Index choose_first_index(std::optional<Index> given, const Model* model, Index least,
+                         Index greatest, const std::string& path) {
+  if (!given && model != nullptr) given = model->schema.first_index;
+  if (given > least) refuse("{} has the index 0, but the features should be counted from 1", path);
+  if (!given && model != nullptr && least == 1 && greatest >= 0 && greatest < model->features) {
+    refuse(
+        "{} may count its features from 0 or from 1, and the model was not fitted on a LIBSVM "
+        "file; give --first-index 0 or --first-index 1",
+        path);
+  }
+  return given.value_or(least);
+}
+
 }  // namespace
 
 bool looks_like_libsvm(std::string_view text) {
@@ -192,7 +206,8 @@ bool looks_like_libsvm(std::string_view text) {
   return false;
 }
 
-void read_libsvm(std::string_view text, const Model* model, Examples& examples) {
+void read_libsvm(std::string_view text, std::optional<Index> given_first_index, const Model* model,
+                 Examples& examples) {
   std::vector<Chunk> chunks;
   const Index capacity = cut_into_chunks(text, chunks);
   if (capacity > std::numeric_limits<std::int32_t>::max()) {
@@ -211,11 +226,8 @@ void read_libsvm(std::string_view text, const Model* model, Examples& examples) 
     least = std::min(least, chunk.least_index);
     greatest = std::max(greatest, chunk.greatest_index);
   }
-  const Index first_index = model != nullptr ? model->schema.first_index.value_or(least) : least;
-  if (least < first_index) {
-    refuse("{} counts its features from 0, but the model's training file counted from 1",
-           examples.path);
-  }
+  const Index first_index =
+      choose_first_index(given_first_index, model, least, greatest, examples.path);
   const Index columns =
       model != nullptr ? model->features : std::max<Index>(0, greatest + 1 - first_index);
   const auto& starts = examples.keep(join_chunks(chunks, entries, first_index, columns, examples));

@@ -8,6 +8,7 @@ namespace wasserfit::cli {
 bool looks_like_libsvm(std::string_view text);
 
 /// `text` must outlive the examples.
-void read_libsvm(std::string_view text, const Model* model, Examples& examples);
+void read_libsvm(std::string_view text, std::optional<Index> first_index, const Model* model,
+                 Examples& examples);
 
 }  // namespace wasserfit::cli

@@ -40,6 +40,18 @@ Index count_titles(const Records& records) {
   return titles;
 }
 
+// Whether the first row has text that no other row has in that column.
+bool has_unique_text(const Table& table, Index width) {
+  for (Index column = 0; column < width; ++column) {
+    const std::string_view cell = table.cell(0, column);
+    if (is_number(cell) || is_missing(cell)) continue;
+    Index row = 1;
+    while (row < table.rows() && table.cell(row, column) != cell) ++row;
+    if (row == table.rows() && row > 2) return true;
+  }
+  return false;
+}
+
 bool has_header(const Table& table, const std::vector<std::string>& known_names,
                 const std::string& path) {
   const Index width = table.records.filled_width(table.first_row);
@@ -64,6 +76,7 @@ bool has_header(const Table& table, const std::vector<std::string>& known_names,
   if (numbers == 0 || (!known_names.empty() && std::ranges::all_of(known_names, is_there)))
     return true;
   if (table.rows() == 1) return false;
+  if (words == 0 && counts_up && numbers > 1 && has_unique_text(table, width)) return true;
   // pandas numbers the columns of an array from 0.
   if (words == 0) return counts_up && numbers > 3 && previous == static_cast<double>(numbers - 1);
   if (words >= numbers || counts_up) return true;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <unordered_map>
 
 #include "input/table.hpp"
@@ -15,6 +14,9 @@ struct Roles {
   std::vector<Index> features;
   std::optional<Index> target;
 };
+
+// As pandas and R write a column of row numbers.
+bool is_nameless(const std::string& name) { return name.empty() || name == "Unnamed: 0"; }
 
 class Columns {
  public:
@@ -103,7 +105,7 @@ Roles roles_for_fit(const Table& table, const Columns& columns, const ReadOption
     if (taken[column] || column == roles.target) continue;
     if (!table.names.empty()) {
       const std::string& name = table.names[column];
-      if (name.empty() || name == "Unnamed: 0") {  // row numbers, as pandas and R write them
+      if (is_nameless(name)) {
         examples.notes.push_back(fmt::format("left out column {}, which has no name", column + 1));
         continue;
       }
@@ -146,18 +148,25 @@ Roles roles_by_name(const Table& table, const Columns& columns, const Schema& sc
 Roles roles_by_position(const Table& table, const Model& model, std::optional<Index> target,
                         const std::string& path) {
   const Schema& schema = model.schema;
-  if (!target && schema.table_width == table.width)
+  const bool numbered = !table.names.empty() && is_nameless(table.names[0]);
+  if (!numbered && !target && schema.table_width == table.width)
     return {schema.feature_columns, schema.target_column};
   Roles roles{schema.feature_columns, target};
-  if (!target && schema.target_column && schema.table_width == table.width + 1) {
+  if (!numbered && !target && schema.target_column && schema.table_width == table.width + 1) {
     for (Index& column : roles.features) column -= column > *schema.target_column ? 1 : 0;
     return roles;
   }
-  if (schema.table_width == table.width && target == schema.target_column) return roles;
-  if (!target && table.width == model.features + 1) roles.target = table.width - 1;
-  roles.features.resize(table.width);
-  std::iota(roles.features.begin(), roles.features.end(), 0);
-  if (roles.target) std::erase(roles.features, *roles.target);
+  if (!numbered && schema.table_width == table.width && target == schema.target_column)
+    return roles;
+  roles.features.clear();
+  for (Index column = 0; column < table.width; ++column) {
+    if (column != target && (table.names.empty() || !is_nameless(table.names[column])))
+      roles.features.push_back(column);
+  }
+  if (!target && std::ssize(roles.features) == model.features + 1) {
+    roles.target = roles.features.back();
+    roles.features.pop_back();
+  }
   if (std::ssize(roles.features) != model.features) {
     refuse("{} has {} columns, but the model needs {} features, with or without the target", path,
            table.width, model.features);

@@ -99,7 +99,7 @@ TaskGuess guess_task(const Examples& examples) {
     if (values.size() <= kFewLabels) values.insert(*number);
   }
   // A stray word does not turn a column of numbers into classes.
-  if (words > 0 && 20 * words <= examples.rows()) numeric_targets(examples);
+  if (words > 0 && (whole ? 20 : 2) * words <= examples.rows()) numeric_targets(examples);
   if (words > 0) return {Task::classification, "the target has text"};
   if (values.size() == 2) return {Task::classification, "the target has two values"};
   if (!examples.is_table && whole && values.size() <= kFewLabels) {
@@ -143,8 +143,12 @@ Classes find_classes(const Examples& examples) {
   };
   const bool numbers = all_are([](double) { return true; });
   const bool whole = all_are(is_whole);
+  const bool flags =
+      spellings.size() == 2 && spellings.contains("false") && spellings.contains("true");
   for (const auto& [key, spelling] : spellings) {
-    if (whole) {
+    if (flags) {
+      classes.names.emplace_back(key == Key("true"));
+    } else if (whole) {
       classes.names.emplace_back(static_cast<std::int64_t>(std::get<double>(key)));
     } else {
       classes.names.push_back(numbers ? Label(std::get<double>(key))

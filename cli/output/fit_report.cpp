@@ -88,9 +88,8 @@ Json named_coefficients(const Model& model, Index output) {
 
 std::string fit_summary(const Fit& fit, const Examples& examples, const std::string& task_reason) {
   const Model& model = fit.model;
-  std::string text =
-      fmt::format("Fitted {} rows and {} features of {} in {:.3g} ms.\n\n", examples.rows(),
-                  model.features, examples.path, 1000 * fit.summary.seconds);
+  std::string text = fmt::format("Fitted {} ({} x {} values) in {:.1f} ms.\n\n", examples.path,
+                                 examples.rows(), model.features, 1000 * fit.summary.seconds);
   const auto add = [&](std::string_view name, const std::string& value) {
     text += fmt::format("  {:<16}{}\n", name, value);
   };

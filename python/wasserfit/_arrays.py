@@ -1,7 +1,7 @@
 """Checks of the caller's arrays.
 
 scikit-learn's validation takes longer than a small fit, so arrays that are already as the core
-wants them pass straight through. The core finds NaN and infinity during a pass that it makes anyway.
+wants them pass straight through. The core finds NaN and infinity in a pass that it makes anyway.
 """
 
 from typing import Any
@@ -55,9 +55,17 @@ def check_targets(estimator: BaseEstimator, y: Any) -> NDArray[Any]:
         raise ValueError(
             f"{type(estimator).__name__} requires y to be passed, but the target y is None"
         )
+    if hasattr(y, "isna"):  # pandas, whose nullable types scikit-learn would turn into floats
+        if np.any(y.isna()):
+            raise ValueError("Input y contains NaN or a missing value; drop those rows")
+        y = y.to_numpy()
     y = check_array(y, accept_sparse=True, ensure_2d=False, dtype=None, input_name="y")
     if scipy.sparse.issparse(y):
         y = y.toarray()
+    if y.dtype == object and not isinstance(y.flat[0], str):
+        y = np.array(y.tolist())
+    if y.dtype == object and any(value is None for value in y.flat):
+        raise ValueError("Input y contains None; drop those rows")
     return np.asarray(y if y.ndim == 2 and y.shape[1] > 1 else column_or_1d(y, warn=True))
 
 

@@ -49,6 +49,10 @@ def _flag(value: Any) -> bool:
     return bool(value)
 
 
+def _doubles(value: Any) -> Doubles:
+    return np.asarray(value, dtype=np.float64)
+
+
 def _print_progress(output: int, step: int, gap: float, seconds: float) -> None:
     print(
         f"[wasserfit] output {output}, step {step}: gap {gap:.1e}, {seconds:.2f} s", file=sys.stderr
@@ -115,7 +119,9 @@ class WassersteinModel(BaseEstimator):
         options.max_iter = max(-1, min(steps, 2**31 - 1))
         options.threads = self._threads()
         if self.feature_costs is not None:
-            costs = convert("feature_costs", self.feature_costs, np.float64, "an array of numbers")
+            costs = convert(
+                "feature_costs", self._costs_in_order(), _doubles, "an array of numbers"
+            )
             if costs.shape == (self.n_features_in_,):
                 options.feature_costs = np.ascontiguousarray(costs)
             elif costs.shape == (self.n_features_in_,) * 2:
@@ -126,6 +132,16 @@ class WassersteinModel(BaseEstimator):
                     f"{self.n_features_in_}, the number of features, not of shape {costs.shape}"
                 )
         return options
+
+    def _costs_in_order(self) -> Any:
+        """Match a pandas Series of costs to the features by name."""
+        costs: Any = self.feature_costs
+        names = list(getattr(self, "feature_names_in_", ()))
+        if not (names and hasattr(costs, "loc") and isinstance(costs.index[0], str)):
+            return costs
+        if sorted(costs.index) != sorted(names):
+            raise ValueError(f"feature_costs is labelled {list(costs.index)}, but X has {names}")
+        return costs.loc[names] if costs.ndim == 1 else costs.loc[names, names]
 
     @classmethod
     def _params_from(cls, model: _core.Model) -> dict[str, Any]:

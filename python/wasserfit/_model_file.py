@@ -44,6 +44,8 @@ def save(model: WassersteinClassifier | WassersteinRegressor, path: str | os.Pat
         ):
             raise ValueError(f"cannot save classes such as {classes[0]!r}; use strings or numbers")
         saved.classes = classes
+        if saved.classes != classes:
+            raise ValueError("cannot save classes beyond 64-bit integers; use strings")
         saved.multi_label = model._multi_label
     saved.schema.feature_names = list(getattr(model, "feature_names_in_", ()))
     for field, value in model._schema.items():

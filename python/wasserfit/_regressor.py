@@ -140,7 +140,10 @@ class WassersteinRegressor(RegressorMixin, WassersteinModel):
                 f"y should be a 1d array, not of shape {y.shape}; "
                 "for several targets, wrap the model in MultiOutputRegressor"
             )
-        return np.ascontiguousarray(y, dtype=np.float64), ()
+        try:
+            return np.ascontiguousarray(y, dtype=np.float64), ()
+        except ValueError as error:
+            raise ValueError(f"a regressor's y must be numbers: {error}") from None
 
     def _loss_parameters(self) -> _core.LossParameters:
         parameters = super()._loss_parameters()

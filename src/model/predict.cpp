@@ -108,7 +108,14 @@ std::vector<double> predict_probabilities(std::span<const double> scores, Index 
     result = table.colwise() - shifts;
   }
   apply_sigmoid(probabilities);
-  if (!binary && !multi_label) result.colwise() /= result.rowwise().sum().eval();
+  if (binary || multi_label) return probabilities;
+  result.colwise() /= result.rowwise().sum().eval();
+  // Large scores all round to a sigmoid of 1, but the predicted class must stay the likeliest.
+  const std::vector<Index> chosen = predict_classes(scores, outputs, false);
+  for (Index i = 0; i < rows; ++i) {
+    const double rival = chosen[i] > 0 ? result.row(i).head(chosen[i]).maxCoeff() : 0;
+    if (result(i, chosen[i]) <= rival) result(i, chosen[i]) = std::nextafter(rival, 1.0);
+  }
   return probabilities;
 }
 

@@ -132,6 +132,18 @@ def test_several_classes_or_labels(command, several_labels):
     )
 
 
+def test_a_model_without_names_finds_its_features(command):
+    X, y = datasets.load_diabetes(return_X_y=True)
+    model = WassersteinRegressor().fit(X, y)
+    wasserfit.save(model, command.folder / "model.json")
+    X[:, 0] = 0
+    pd.DataFrame(X).add_prefix("x").to_csv(command.folder / "numbered.csv")
+    datasets.dump_svmlight_file(X, y, str(command.folder / "from_0"))
+    command.refuses("--first-index", "predict", "model.json", "from_0")
+    for arguments in (["numbered.csv"], ["from_0", "--first-index", 0]):
+        assert_allclose(predictions(command, "model.json", *arguments).prediction, model.predict(X))
+
+
 def test_a_missed_tolerance_gives_status_1_and_a_model(command):
     result = command.run("fit", TRAIN, "--max-iter", 2, "-o", "model.json", status=1)
     assert "raise max_iter" in result.stderr

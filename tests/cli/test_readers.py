@@ -27,6 +27,7 @@ TABLES = {
     "no header": TABLE[6:],
     "mixed case": TABLE.replace("1,no", "1, No."),
     "row numbers": "".join(f"{i or ''},{line}\n" for i, line in enumerate(TABLE.splitlines())),
+    "years as names": TABLE.replace("a,b", "2019,2020"),
     "gzip": gzip.compress(TABLE.encode()),
 }
 
@@ -91,6 +92,7 @@ def test_standard_input_and_encodings(command):
             "x,y\n" + "".join(f"{i},{i}\n" for i in range(30)) + "1,oops\n",
             "line 32: the target 'oops'",
         ),
+        ("x,y\n1,2.5\n2,oops\n3,1.5\n", "line 3: the target 'oops'"),
         (LIBSVM.replace("3:3", "3:nan"), "line 2: '3:nan' is not index:number"),
         (LIBSVM.replace("3:3", "2000000000:3"), "above the limit"),
         (gzip.compress(TABLE.encode())[:-12], "cut short"),

@@ -5,6 +5,7 @@ import multiprocessing
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import load_breast_cancer, load_wine, make_multilabel_classification
@@ -25,6 +26,8 @@ from wasserfit import WassersteinClassifier, WassersteinRegressor
     [
         WassersteinClassifier(),
         WassersteinClassifier("hinge", label_cost=5.0, standardize=True),
+        WassersteinClassifier("hinge"),
+        WassersteinClassifier("smooth_hinge", norm=1),
         WassersteinRegressor(),
         WassersteinRegressor("huber", norm=np.inf),
     ]
@@ -82,6 +85,27 @@ def test_probabilities_far_from_the_data_are_finite():
     model.intercept_ = model.intercept_ - 5000
     assert_allclose(model.predict_proba(X).sum(axis=1), 1)
     assert_array_equal(model.predict_proba(X).argmax(axis=1), model.predict(X))
+
+
+def test_the_predicted_class_is_the_likeliest_even_where_sigmoids_round_to_1():
+    X, y = load_wine(return_X_y=True)
+    model = WassersteinClassifier(standardize=True).fit(X, y)
+    model.intercept_ = model.intercept_ + 5000
+    assert_array_equal(model.predict_proba(X).argmax(axis=1), model.predict(X))
+
+
+def test_labelled_feature_costs_are_matched_by_name():
+    X, y = random_data("logistic", features=3)
+    model = WassersteinClassifier(feature_costs=pd.Series({"c": 0, "a": 1, "b": 1}))
+    assert list(model.fit(pd.DataFrame(X, columns=list("abc")), y).coef_[0] == 0) == [0, 0, 1]
+
+
+@pytest.mark.parametrize("dtype", ["Int64", "boolean", "category", "string", object])
+def test_labels_of_pandas_types(dtype):
+    X, y = [[0.0], [1.0], [2.0], [3.0]], pd.Series([0, 0, 1, 1]).astype(dtype)
+    assert list(map(str, WassersteinClassifier().fit(X, y).predict(X))) == list(map(str, y))
+    with pytest.raises(ValueError, match="missing"):
+        WassersteinClassifier().fit(X, y.shift())
 
 
 def test_only_the_logistic_loss_has_probabilities():

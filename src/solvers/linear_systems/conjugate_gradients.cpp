@@ -8,26 +8,6 @@
 namespace wasserfit {
 namespace {
 
-class DiagonalPreconditioner final : public Preconditioner {
- public:
-  explicit DiagonalPreconditioner(const Design& design) : design_(design) {}
-
-  bool factor(const Curvature& curvature) override {
-    const Vector diagonal =
-        design_.column_squares(curvature.rows) + curvature.diagonal.head(design_.columns());
-    inverse_ = (diagonal.array() > 0).select(diagonal.cwiseInverse(), 0);
-    return inverse_.allFinite();
-  }
-  void apply(const Vector& vector, Vector& result) const override {
-    for_rows(inverse_.size(), 2, [&](auto at) { at.set(result, at(inverse_) * at(vector)); });
-  }
-  [[nodiscard]] bool is_exact() const override { return false; }
-
- private:
-  const Design& design_;
-  Vector inverse_;
-};
-
 // With K the coefficients' block, the price and one unknown for each rank-one part make the
 // bordered matrix [K B; B' C], which is inverted through its small Schur complement.
 class ConjugateGradients final : public LinearSystem {
@@ -37,7 +17,7 @@ class ConjugateGradients final : public LinearSystem {
 
   bool factor(const Curvature& curvature) override {
     curvature_ = &curvature;
-    if (!block_->factor(curvature)) return false;
+    if (!block_->factor(curvature, steps_)) return false;
     const Index columns = design_.columns();
     std::vector<const Curvature::RankOne*> parts;
     for (const auto& part : curvature.rank_ones) {
@@ -143,10 +123,6 @@ class ConjugateGradients final : public LinearSystem {
 };
 
 }  // namespace
-
-std::unique_ptr<Preconditioner> make_diagonal_preconditioner(const Design& design) {
-  return std::make_unique<DiagonalPreconditioner>(design);
-}
 
 std::unique_ptr<LinearSystem> make_conjugate_gradients(const Design& design,
                                                        std::unique_ptr<Preconditioner> block) {

@@ -9,15 +9,14 @@ class Preconditioner {
  public:
   virtual ~Preconditioner() = default;
 
-  [[nodiscard]] virtual bool factor(const Curvature& curvature) = 0;
+  /// `last_steps` is the length of the last solve, if there was one.
+  [[nodiscard]] virtual bool factor(const Curvature& curvature, int last_steps) = 0;
   /// Reads and writes only the coefficients' entries.
   virtual void apply(const Vector& vector, Vector& result) const = 0;
   /// Whether it knows how the rows tie the columns together. Only then do the rows' low-rank parts
   /// leave it positive definite.
   [[nodiscard]] virtual bool is_exact() const = 0;
 };
-
-std::unique_ptr<Preconditioner> make_diagonal_preconditioner(const Design& design);
 
 /// Extends the preconditioner to the price and the rank-one parts, and iterates.
 std::unique_ptr<LinearSystem> make_conjugate_gradients(const Design& design,

@@ -5,6 +5,7 @@
 #include "linalg/vectors.hpp"
 #include "solvers/linear_systems/column_space.hpp"
 #include "solvers/linear_systems/conjugate_gradients.hpp"
+#include "solvers/linear_systems/heavy_rows.hpp"
 #include "solvers/linear_systems/row_space.hpp"
 
 namespace wasserfit {
@@ -52,7 +53,7 @@ std::unique_ptr<LinearSystem> make_linear_system(const Design& design, SystemKin
   if (kind == SystemKind::column_space) return make_column_space_system(design);
   return make_conjugate_gradients(design, kind == SystemKind::row_space
                                               ? make_row_space_preconditioner(design)
-                                              : make_diagonal_preconditioner(design));
+                                              : make_heavy_rows_preconditioner(design));
 }
 
 double factorisation_cost(const Design& design, SystemKind kind) {
@@ -70,6 +71,9 @@ double factorisation_cost(const Design& design, SystemKind kind) {
 }
 
 SystemKind cheapest_exact_system(const Design& design) {
+  // With few columns either is quick, and the method should not change with the number of rows.
+  constexpr Index kFewColumns = 64;
+  if (design.columns() <= kFewColumns) return SystemKind::column_space;
   const double by_columns = factorisation_cost(design, SystemKind::column_space);
   const double by_rows = factorisation_cost(design, SystemKind::row_space);
   if (std::isinf(by_columns) && std::isinf(by_rows)) return SystemKind::iterative;

@@ -49,7 +49,7 @@ class LinearSystem {
 enum class SystemKind {
   column_space,  ///< factors a matrix of columns x columns
   row_space,     ///< factors a matrix of rows x rows
-  iterative,     ///< conjugate gradients, with no matrix
+  iterative,     ///< conjugate gradients, with no large matrix
 };
 
 /// `design` must outlive the system.

@@ -14,7 +14,7 @@ class RowSpacePreconditioner final : public Preconditioner {
   explicit RowSpacePreconditioner(const Design& design)
       : design_(design), squares_(design.column_squares(Vector::Ones(design.rows()))) {}
 
-  bool factor(const Curvature& curvature) override {
+  bool factor(const Curvature& curvature, int /*last_steps*/) override {
     roots_ = curvature.rows.cwiseSqrt();
     invert_diagonal(curvature);
     update_kernel();

@@ -69,7 +69,7 @@ class Team {
   std::atomic<bool> stopped_ = false;
   std::exception_ptr failure_;
 
-  alignas(64) std::atomic<std::uint32_t> unclaimed_ = 0;
+  std::atomic<std::uint32_t> unclaimed_ = 0;
   std::atomic<Index> unfinished_ = 0;
   std::atomic<int> sleepers_ = 0;
   std::atomic<bool> failed_ = false;

@@ -68,7 +68,8 @@ double start_by_iterating(const Problem& problem, Judge& judge, double start_gap
   return judge.absolute_gap() / 10;
 }
 
-double start_on_tall_data(const Problem& problem, Judge& judge) {
+double start_on_tall_data(const Problem& problem, Judge& judge, double passes) {
+  constexpr double kPassesForFlipSweeps = 8;  // they take many more than plain sweeps
   constexpr double kRoughGap = 1e-3;
   const bool smooth = loss_of(problem.risk)->pieces() == nullptr;
   if (smooth || suits_near_kinks(problem, row_sample_error(problem))) {
@@ -79,6 +80,7 @@ double start_on_tall_data(const Problem& problem, Judge& judge) {
     return smooth ? 0 : gap;
   }
   if (!suits_near_kinks(problem, kRoughGap) || !allows_dual_ascent(problem)) return 0;
+  if (flip_cost(problem.risk) > 0 && passes < kPassesForFlipSweeps) return 0;
   dual_ascent(problem, judge, kRoughGap);
   return judge.absolute_gap();
 }
@@ -91,7 +93,7 @@ void solve_on_columns(const Problem& problem, Judge& judge, double start_gap) {
   } else if (loss_of(problem.risk) == nullptr) {
     if (problem.rows() > problem.columns()) compressed_least_squares(problem, judge);
   } else if (shape.cost > kSmall && start_gap == 0) {
-    start_gap = start_on_tall_data(problem, judge);
+    start_gap = start_on_tall_data(problem, judge, shape.passes);
   }
   if (shape.cost > kSmall && start_gap > 0 && !is_over(judge) &&
       suits_near_kinks(problem, start_gap / judge.scale())) {
@@ -103,7 +105,9 @@ void solve_on_columns(const Problem& problem, Judge& judge, double start_gap) {
 void solve_by_coordinates(const Problem& problem, Judge& judge, double start_gap) {
   if (flip_cost(problem.risk) > 0) {
     solve_with_exact_labels(problem, judge, start_gap, solve_by_coordinates);
-  } else if (allows_dual_ascent(problem)) {
+  }
+  if (is_over(judge)) return;
+  if (allows_dual_ascent(problem)) {
     dual_ascent(problem, judge);
   } else if (allows_primal_descent(problem)) {
     primal_descent(problem, judge);

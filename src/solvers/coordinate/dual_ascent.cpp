@@ -1,7 +1,9 @@
 // With v = A' (weights slopes), the optimum has the coefficients -reach v for some reach > 0. For a
 // fixed reach that is the dual of a ridge-penalised model, which is raised one slope at a time.
 // Between sweeps the reach moves toward the value at which v uses up the budget. The intercept is
-// the multiplier of the dual's one equation, and follows the method of multipliers.
+// the multiplier of the dual's one equation, and follows the method of multipliers. So does the
+// price where labels can flip, and the reach then moves toward the value at which the coefficients'
+// norm is the price.
 #include "solvers/coordinate/dual_ascent.hpp"
 
 #include <Eigen/LU>
@@ -11,6 +13,8 @@
 #include <utility>
 
 #include "linalg/vectors.hpp"
+#include "solvers/coordinate/flip_step.hpp"
+#include "solvers/coordinate/reach_control.hpp"
 #include "solvers/coordinate/shuffle.hpp"
 
 namespace wasserfit {
@@ -18,35 +22,6 @@ namespace {
 
 constexpr int kPatience = 40;  // steps in which the estimate must halve
 constexpr Index kLookAhead = 4;
-
-// Steers the reach by the logarithm of the factor by which it seems too small.
-class ReachControl {
- public:
-  ReachControl(double least_gain, double negligible)
-      : least_gain_(least_gain), negligible_(negligible), gain_(least_gain) {}
-
-  // The slopes answer a change only in part. While the error keeps its sign and falls slowly,
-  // overshoot more and more. But each change disturbs every score, so leave a small error alone.
-  double factor(double error) {
-    const bool same_sign = error * error_ > 0;
-    creeping_ = same_sign && std::abs(error) > std::max(negligible_, std::abs(error_) / 2)
-                    ? creeping_ + 1
-                    : 0;
-    gain_ = std::clamp(gain_ * (creeping_ > 2 ? 1.4 : same_sign ? 1 : 0.5), least_gain_, 30.0);
-    error_ = error;
-    return std::abs(error) > negligible_ ? std::exp(std::clamp(gain_ * error, -1.0, 1.0)) : 1;
-  }
-
-  [[nodiscard]] double error() const { return error_; }
-  [[nodiscard]] double gain() const { return gain_; }
-
- private:
-  double least_gain_;
-  double negligible_;
-  double gain_;
-  double error_ = 0;
-  int creeping_ = 0;
-};
 
 class DualAscent {
  public:
@@ -61,10 +36,12 @@ class DualAscent {
         sums_(Vector::Zero(squared_scales_.size())),
         rows_(problem.rows()),
         all_(problem.rows()),
+        flip_cost_(flip_cost(problem.risk)),
         // Without a floor under the norm, an error of the reach costs only its square.
-        control_(loss_.is_kinked() ? 0.5 : 1.2,
-                 0.2 * (problem.penalty.target_size > 0 ? judge.tolerance()
-                                                        : std::sqrt(judge.tolerance()))) {
+        control_(has_kinks(problem.risk) ? 0.5 : 1.2,
+                 0.2 * (problem.penalty.target_size > 0 || flip_cost_ > 0
+                            ? judge.tolerance()
+                            : std::sqrt(judge.tolerance()))) {
     std::iota(all_.begin(), all_.end(), 0);
     const double mean_square = describe_rows();
     if (problem.design.has_intercept()) {
@@ -79,12 +56,15 @@ class DualAscent {
                         problem.penalty.size(judge.coefficients()) / problem.penalty.budget);
     }
     least_reach_ = 1e-6 * reach_;
+    price_ = judge.has_start() ? problem.best_price(judge.coefficients(), judge.scores())
+                               : reach_ * problem.penalty.budget;
+    transport_ = problem.penalty.budget;
   }
 
   /// Returns a number that is roughly in proportion to the gap that it leaves.
   double step() {
     scores_.resize(0);
-    if (loss_.pieces() == nullptr) return sweep_and_steer(all_) + reach_error();
+    if (is_smooth()) return sweep_and_steer(all_) + reach_error();
     if (moving_.empty() || 2 * moving_.size() > all_.size()) {
       sweep_and_steer(all_);
     } else {
@@ -114,7 +94,8 @@ class DualAscent {
   // That costs the dual only the square of the errors, where rescaling would cost them in full.
   [[nodiscard]] Multipliers multipliers() {
     const Index rows = problem_.rows();
-    Multipliers result{Vector::NullaryExpr(rows, [&](Index i) { return rows_[i].slope; })};
+    Multipliers result{Vector::NullaryExpr(rows, [&](Index i) { return rows_[i].dual.slope; })};
+    if (flip_cost_ > 0) return split_by_branch(result.kept);
     Eigen::MatrixX2d effects(rows, 2);  // of a slope on the transport and on the imbalance
     effects.col(1) = Vector::NullaryExpr(rows, [&](Index i) { return rows_[i].sign(); });
     effects.col(0) = intercept_ * effects.col(1) - scores();
@@ -136,7 +117,7 @@ class DualAscent {
 
  private:
   struct Row {
-    double slope;
+    RowDual dual;
     double signed_weight;
     double square;
     double target;
@@ -145,6 +126,18 @@ class DualAscent {
     [[nodiscard]] double weight() const { return std::abs(signed_weight); }
   };
 
+  [[nodiscard]] bool is_smooth() const { return loss_.pieces() == nullptr && flip_cost_ == 0; }
+
+  // Of the reach, were v to stay as it is.
+  [[nodiscard]] double wanted_growth() const {
+    const Penalty& penalty = problem_.penalty;
+    if (flip_cost_ > 0) return price_ / (reach_ * transport_);
+    const double spent = transport_ / penalty.budget;
+    if (penalty.target_size == 0) return spent;
+    return penalty.joint ? std::hypot(spent, penalty.target_size / (reach_ * penalty.budget))
+                         : std::max(spent, penalty.target_size / (reach_ * transport_));
+  }
+
   // Returns their mean square.
   double describe_rows() {
     const Vector& signs = problem_.design.signs();
@@ -152,7 +145,8 @@ class DualAscent {
     return reduce_blocks(problem_.rows(), cost, [&](Range block) {
       double sum = 0;
       for (Index i = block.begin; i < block.end; ++i) {
-        rows_[i] = {0, problem_.weights[i] * (signs.size() > 0 ? signs[i] : 1),
+        rows_[i] = {{},
+                    problem_.weights[i] * (signs.size() > 0 ? signs[i] : 1),
                     lines_.square(i, squared_scales_.data()),
                     signs.size() > 0 ? 0 : problem_.targets[i]};
         sum += problem_.weights[i] * rows_[i].square;
@@ -167,21 +161,48 @@ class DualAscent {
   }
 
   [[nodiscard]] double reach_error() const {
-    return problem_.penalty.budget * reach_ * transport_ * std::pow(control_.error(), 2);
+    const double budget = problem_.penalty.budget;
+    if (flip_cost_ > 0)
+      return price_ * (std::abs(overspent()) + transport_ * std::abs(control_.error()));
+    return budget * reach_ * transport_ * std::pow(control_.error(), 2);
+  }
+
+  [[nodiscard]] double overspent() const {
+    return flip_cost_ * flipped_ + transport_ - problem_.penalty.budget;
+  }
+
+  [[nodiscard]] double price_step() const { return price_ / (2 * problem_.penalty.budget); }
+
+  [[nodiscard]] RowDual best_dual(const Row& row, double score, double price) const {
+    if (flip_cost_ == 0) return {loss_.proximal_slope(score, row.dual.slope, width_of(row))};
+    return flip_step(loss_, row.dual,
+                     {score, width_of(row), flip_cost_ * price,
+                      price_step() * flip_cost_ * flip_cost_ * row.weight()});
+  }
+
+  [[nodiscard]] Multipliers split_by_branch(const Vector& slopes) {
+    Multipliers result = zero_multipliers(problem_.risk, problem_.rows());
+    for (Index i = 0; i < problem_.rows(); ++i) {
+      result.shares[i] = rows_[i].dual.share;
+      if (result.shares[i] > 0)
+        result.flipped[i] = result.shares[i] * loss_.proximal_slope(-scores()[i], 0, 1e-100);
+    }
+    result.kept = slopes + result.flipped;
+    return result;
   }
 
   // One pass on all threads finds the rows that a sweep would move, and sums their violations.
   double find_moving_rows() {
     const Vector& current = scores();
-    const bool kinked = loss_.is_kinked();
+    const bool kinked = has_kinks(problem_.risk);
     moving_.clear();
     double unrest = 0;
     for (Index i = 0; i < problem_.rows(); ++i) {
       const Row& row = rows_[i];
       const double width = width_of(row);
-      const double change =
-          std::abs(loss_.proximal_slope(current[i], row.slope, width) - row.slope);
-      if (change == 0) continue;
+      const RowDual best = best_dual(row, current[i], price_);
+      const double change = std::abs(best.slope - row.dual.slope);
+      if (change == 0 && best.share == row.dual.share) continue;
       moving_.push_back(i);
       unrest += row.weight() * width * change * (kinked ? loss_.lipschitz() / 2 : change);
     }
@@ -224,9 +245,11 @@ class DualAscent {
       const double prediction =
           intercept_ - reach_ * (lines_.dot(i, sums_.data()) + intercept_square_ * imbalance_);
       const double width = width_of(row);
-      const double slope =
-          loss_.proximal_slope(row.sign() * prediction - row.target, row.slope, width);
-      const double change = slope - std::exchange(row.slope, slope);
+      const RowDual best =
+          best_dual(row, row.sign() * prediction - row.target, price_ + price_step() * overspent());
+      const RowDual old = std::exchange(row.dual, best);
+      const double change = best.slope - old.slope;
+      flipped_ += row.weight() * (best.share - old.share);
       if (change == 0) continue;
       lines_.add(i, row.signed_weight * change, scales, sums_.data());
       imbalance_ += row.signed_weight * change;
@@ -240,25 +263,22 @@ class DualAscent {
   double sweep_and_steer(Indices& order,
                          double restless = std::numeric_limits<double>::infinity()) {
     reach_ *= reach_factor_;
-    if (loss_.pieces() == nullptr && reach_factor_ != 1) {  // foresee the slopes' answer
+    if (is_smooth() && reach_factor_ != 1) {  // foresee the slopes' answer
       const double answer = std::pow(reach_factor_, -0.9 / control_.gain());
       sums_ *= answer;
       imbalance_ *= answer;
-      for (Row& row : rows_) row.slope *= answer;
+      for (Row& row : rows_) row.dual.slope *= answer;
     }
     const double gains = sweep(order, restless);
     intercept_ -= reach_ * intercept_square_ * imbalance_;
 
-    const Penalty& penalty = problem_.penalty;
     transport_ = std::sqrt(sum_rows(sums_.size(), 3, [&](auto at) {
       const auto entry = at(sums_) * at(inverse_scales_);
       return entry * entry;
     }));
-    const double spent = transport_ / penalty.budget;
-    const double floor =
-        penalty.target_size / (reach_ * (penalty.joint ? penalty.budget : transport_));
-    const double wanted = penalty.joint ? std::hypot(spent, floor) : floor > spent ? floor : spent;
-    reach_factor_ = control_.factor(std::log(std::clamp(wanted, 0.1, 10.0)));
+    if (flip_cost_ > 0)
+      price_ = std::clamp(price_ + price_step() * overspent(), price_ / 2, 2 * price_);
+    reach_factor_ = control_.factor(std::log(std::clamp(wanted_growth(), 0.1, 10.0)));
     return gains;
   }
 
@@ -271,6 +291,7 @@ class DualAscent {
   Vector sums_;  // v times the scales, so that a score is one product with a row of X
   std::vector<Row> rows_;
   Indices all_;
+  double flip_cost_;
   Indices moving_;
   Indices restless_;
   Vector scores_;  // empty unless they are up to date
@@ -280,6 +301,8 @@ class DualAscent {
   double reach_factor_ = 1;  // for the next sweep
   double least_reach_ = 0;
   double transport_ = 0;
+  double price_ = 0;    // only with flips
+  double flipped_ = 0;  // the mass
   double intercept_ = 0;
   double intercept_square_ = 0;  // as if each row had an entry of this square
   double imbalance_ = 0;         // the intercept's entry of v
@@ -289,9 +312,8 @@ class DualAscent {
 
 bool allows_dual_ascent(const Problem& problem) {
   const Penalty& penalty = problem.penalty;
-  return problem.design.matrix().sparse_rows() != nullptr &&
-         std::holds_alternative<MeanLoss>(problem.risk) && penalty.norm == Norm::two &&
-         !penalty.penalised.empty() && !problem.has_free_features();
+  return problem.design.matrix().sparse_rows() != nullptr && loss_of(problem.risk) != nullptr &&
+         penalty.norm == Norm::two && !penalty.penalised.empty() && !problem.has_free_features();
 }
 
 void dual_ascent(const Problem& problem, Judge& judge, double enough) {

@@ -64,6 +64,8 @@ def conic_program(
         priced = np.linalg.inv(feature_costs).T @ w
     q = DUAL_NORM[norm]
     size = cp.norm(priced, q)
+    if q == np.inf:  # CVXPY hands no model to SCS in which it does not see a constraint coming
+        size = cp.max(cp.abs(priced))
 
     if classify:
         L, lip = loss_and_modulus(loss)

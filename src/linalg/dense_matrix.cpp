@@ -72,8 +72,14 @@ class DenseMatrix final : public Matrix {
     const Vector roots = weights.cwiseSqrt();
     const auto fill = [&](Range range, Patch panel) {
       for (Index i = 0; i < rows(); ++i) {
-        for (Index j = range.begin; j < range.end; ++j) {
-          panel.values[i * panel.stride + j - range.begin] = entry(i, j) * roots[j];
+        double* const line = panel.values + i * panel.stride;
+        if constexpr (RowMajor) {
+          for_rows(range, [&](auto at) {
+            simd::store(line + (at.first - range.begin), entries(i, at) * at(roots));
+          });
+        } else {
+          for (Index j = range.begin; j < range.end; ++j)
+            line[j - range.begin] = entry(i, j) * roots[j];
         }
       }
     };

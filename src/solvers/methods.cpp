@@ -69,7 +69,7 @@ double start_by_iterating(const Problem& problem, Judge& judge, double start_gap
 }
 
 double start_on_tall_data(const Problem& problem, Judge& judge, double passes) {
-  constexpr double kPassesForFlipSweeps = 8;  // they take many more than plain sweeps
+  constexpr double kPassesForFlipSweeps = 12;  // they take many more than plain sweeps
   constexpr double kRoughGap = 1e-3;
   const bool smooth = loss_of(problem.risk)->pieces() == nullptr;
   if (smooth || suits_near_kinks(problem, row_sample_error(problem))) {

@@ -35,6 +35,7 @@ class InteriorPoint {
       : problem_(problem),
         judge_(judge),
         system_(make_linear_system(problem.design, system)),
+        factorises_(system != SystemKind::iterative),
         curvature_(problem.design) {
     const double product = first_product(problem, judge, start_gap);
     point_.variables.setZero(problem.columns() + 1);
@@ -100,7 +101,9 @@ class InteriorPoint {
     if (!same_gradient) pulled_ = problem_.design.multiply_transposed(gradient_.rows);
     gradient_.variables.head(problem_.columns()) += pulled_;
 
-    const double accuracy = std::min(0.1 * std::sqrt(judge_.relative(estimate_)), 0.03);
+    const bool only_aims = predicting && degree_ > 0 && factorises_;
+    const double accuracy =
+        only_aims ? 1 : std::min(0.1 * std::sqrt(judge_.relative(estimate_)), 0.03);
     direction_.variables = system_->solve(-gradient_.variables, accuracy,
                                           predicting ? nullptr : &direction_.variables);
     if (!skip_rows) problem_.design.multiply(direction_.variables, direction_.scores);
@@ -137,6 +140,7 @@ class InteriorPoint {
   const Problem& problem_;
   Judge& judge_;
   std::unique_ptr<LinearSystem> system_;
+  bool factorises_;
   Curvature curvature_;
   Gradient gradient_;
   Point point_;

@@ -6,7 +6,7 @@ namespace {
 // Beside the rows' 1. A linear cone shares its weight among its columns, so many need more.
 double barrier_weight(const Penalty& penalty) {
   const auto columns = static_cast<double>(penalty.penalised.size());
-  return penalty.norm == Norm::two ? 0.1 : std::clamp(columns / 200, 0.1, 30.0);
+  return penalty.norm == Norm::two ? 0.1 : std::clamp(columns / 200 - 0.6, 0.1, 30.0);
 }
 
 }  // namespace

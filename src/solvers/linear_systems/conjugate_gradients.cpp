@@ -49,16 +49,20 @@ class ConjugateGradients final : public LinearSystem {
       }
     }
     // The complement must stay positive although the block is known to only some digits.
-    if (block_->is_exact()) corner(0, 0) += 1e-4 * own;
+    if (coupled) corner(0, 0) += 1e-4 * own;
     schur_.compute(corner);
     return corner.allFinite();
   }
 
   Vector solve(const Vector& right_side, double accuracy, const Vector* guess) override {
     const int most_steps = block_->is_exact() ? 100 : 1000;
-    // An exact block makes steps few, and a step that is not accurate is wasted.
-    if (block_->is_exact()) accuracy = std::min(accuracy, 1e-9);
     Vector solution = Vector::Zero(right_side.size());
+    if (accuracy >= 1 && block_->is_exact() && curvature_->rows_with_price.size() == 0) {
+      precondition(right_side, solution);
+      return solution;
+    }
+    // An exact block makes steps few, and a step that is not accurate is wasted.
+    if (block_->is_exact()) accuracy = std::min(accuracy / 10, 1e-3);
     Vector residual = right_side;
     Vector image;
     if (guess != nullptr && !block_->is_exact()) {

@@ -39,7 +39,8 @@ class LinearSystem {
 
   /// False if the matrix is beyond repair. `curvature` must not change until the last `solve`.
   [[nodiscard]] virtual bool factor(const Curvature& curvature) = 0;
-  /// An iterative method may stop at a relative error of `accuracy`, and start from `guess`.
+  /// An iterative method may stop at a relative error of `accuracy`, and start from `guess`. An
+  /// accuracy of 1 lets a factorisation skip all refinement.
   [[nodiscard]] virtual Vector solve(const Vector& right_side, double accuracy,
                                      const Vector* guess = nullptr) = 0;
   /// The passes over the data that the last `solve` took, if it iterates.

@@ -41,7 +41,7 @@ class RowSpacePreconditioner final : public Preconditioner {
     const auto diagonal = curvature.diagonal.head(design_.columns()).array();
     inverse_ = (diagonal > 0).select(diagonal.inverse(), 0);
     const double trace = inverse_.dot(squares_);
-    const double reach = trace > 0 ? 1e2 * trace : kMostOutweighing / curvature.rows.mean();
+    const double reach = trace > 0 ? 1e4 * trace : kMostOutweighing / curvature.rows.mean();
     inverse_ = (diagonal <= 0 && squares_.array() > 0).select(reach / squares_.array(), inverse_);
     // No column may outweigh what the rows say about it by more than that either.
     inverse_ =

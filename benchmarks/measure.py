@@ -2,6 +2,7 @@
 
 import multiprocessing
 import resource
+import sys
 import time
 import warnings
 
@@ -36,8 +37,11 @@ def time_wasserfit(X, y, loss, **parameters):
 def _serve(connection, function, arguments):
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
     warnings.simplefilter("ignore")
-    for result in function(*arguments):
-        connection.send(result)
+    try:
+        for result in function(*arguments):
+            connection.send(result)
+    except Exception as error:  # a peer that fails has no time
+        print(f"({type(error).__name__}: {error})", file=sys.stderr)
 
 
 def isolated(function, *arguments, limit):

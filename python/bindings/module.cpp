@@ -14,7 +14,7 @@
 namespace wasserfit::python {
 namespace {
 
-using nb::literals::operator""_a;
+using namespace nb::literals;
 
 template <auto Member, class Class>
 void bind_array(nb::class_<Class>& type, const char* name) {

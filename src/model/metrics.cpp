@@ -20,9 +20,8 @@ double share_in_order(const std::vector<double>& positives, std::vector<double>&
   std::ranges::sort(negatives);
   double wins = 0;
   for (const double score : positives) {
-    const auto ties = std::ranges::equal_range(negatives, score);
-    wins += static_cast<double>(ties.begin() - negatives.begin()) +
-            static_cast<double>(ties.size()) / 2;
+    const auto [first, last] = std::equal_range(negatives.begin(), negatives.end(), score);
+    wins += static_cast<double>(first - negatives.begin()) + static_cast<double>(last - first) / 2;
   }
   return wins / (static_cast<double>(positives.size()) * static_cast<double>(negatives.size()));
 }

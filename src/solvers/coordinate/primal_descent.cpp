@@ -14,6 +14,7 @@ namespace {
 
 constexpr int kMostSteps = 60;
 constexpr int kMostSweeps = 100;
+constexpr int kMostHalvings = 20;
 
 // Rows' slopes, curvatures and changes are by the prediction, without the label's sign.
 class PrimalDescent {
@@ -63,7 +64,8 @@ class PrimalDescent {
       return thresholds_.dot((coefficients_ + step * direction).cwiseAbs());
     };
     const double promised = dot(slopes_.cwiseProduct(signs_), changes) + penalty(1) - penalty(0);
-    for (double step = 1; step > 1e-6; step /= 2) {
+    for (int halvings = 0; halvings < kMostHalvings; ++halvings) {
+      const double step = std::ldexp(1.0, -halvings);
       damping_ = std::clamp(damping_ * (step == 1 ? 0.1 : 10), 1e-9, 1.0);
       const double value = expand(changes, step) + penalty(step);
       if (value > value_ + 0.01 * step * promised + 1e-14 * std::abs(value_)) continue;

@@ -66,7 +66,8 @@ class InteriorPoint {
       if (!std::isfinite(forecast.products({1, 1}) + forecast.decrement)) break;
       take_step(forecast);
       const double gap = judge_.relative(estimate_);
-      if (gap <= 3 * judge_.tolerance()) certify();
+      // Toward a very tight tolerance the multipliers may get worse again, so show them early.
+      if (gap <= std::max(3 * judge_.tolerance(), 1e-8)) certify();
       if (judge_.satisfied()) return;
       if (system_->passes() > most_passes) break;
       // Far below the tolerance, only rounding errors can be in the way.

@@ -224,7 +224,7 @@ class LargestPiece final : public BarrierTerm {
         const auto far = at(field(kSlack, other)) / at(field(kShare, other));
         const auto inverse = 1 / (near * far + bend * (near * own * own + far * rest * rest));
         at.set(field(kConductance, j), (far + bend * own) * inverse);
-        at.set(field(kLink, j), -bend * own * rest * inverse);
+        at.set(field(kLink, j), 1 / (near + far + bend));
       });
     } else {
       each([&](int j) {
@@ -238,6 +238,17 @@ class LargestPiece final : public BarrierTerm {
     if constexpr (Count == 2) {
       const Pack current = at(field(kConductance, 0)) * (potentials[1] - potentials[0]);
       return {-current, current};
+    } else if constexpr (Softened) {  // within each pair, and between the two pairs as wholes
+      const auto own = for_pieces(at, [&](int j) { return at(field(kConductance, j)); });
+      const auto resistance = for_pieces(at, [&](int j) { return 1 / (own[j & ~1] + own[j | 1]); });
+      const auto mean = [&](int j) {
+        return (own[j] * potentials[j] + own[j + 1] * potentials[j + 1]) * resistance[j];
+      };
+      const Pack between = (mean(0) - mean(2)) / (resistance[0] + resistance[2]);
+      return for_pieces(at, [&](int j) {
+        return own[j] * resistance[j] * (j < 2 ? between : -between) +
+               at(field(kLink, j)) * (potentials[j] - potentials[j ^ 1]);
+      });
     } else {
       Pack total{};
       each([&](int j) { total += at(field(kConductance, j)); });
@@ -249,11 +260,7 @@ class LargestPiece final : public BarrierTerm {
         each([&](int j) { sum += at(field(kConductance, j)) * drops[j]; });
         each([&](int j) { drops[j] -= sum * inverse; });
       }
-      return for_pieces(at, [&](int j) {
-        const Pack current = at(field(kConductance, j)) * drops[j];
-        if constexpr (Softened) return current + at(field(kLink, j)) * (drops[j] - drops[j ^ 1]);
-        return current;
-      });
+      return for_pieces(at, [&](int j) { return at(field(kConductance, j)) * drops[j]; });
     }
   }
 

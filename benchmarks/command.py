@@ -40,7 +40,7 @@ def liblinear_time(solver, data, model, reaches_error):
 def compare(folder, name, loss, scratch):
     X, y = load(folder, name)
     data, model = scratch / "data", scratch / "model"
-    data.write_bytes(gzip.decompress((folder / f"{name}.libsvm.gz").read_bytes()))
+    data.write_bytes(gzip.decompress((folder / f"{name}.libsvm.gz").read_bytes()).rstrip() + b"\n")
     parameters, optimum = same_problem(X, y, loss, 2)
     flags = ["--loss", loss, "--radius", parameters["radius"], "--no-intercept", "--tol", ERROR]
     ours = best_time(lambda: call("wasserfit", "fit", data, *flags, "-o", model))

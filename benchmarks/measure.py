@@ -77,7 +77,7 @@ def milliseconds(seconds):
 
 
 def times(ratio):
-    return f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:.1f}×"  # noqa: RUF001
+    return f"{ratio:,.0f}×" if ratio >= 20 else f"{ratio:.1f}×"  # noqa: RUF001
 
 
 def summarise(ratios):

@@ -113,12 +113,13 @@ def same_problem(X, y, loss, penalty):
         return kind(**parameters, radius=weight / per_radius, tol=1e-8).fit(X, y).coef_.ravel()
 
     def mismatch(logarithm):
-        return np.linalg.norm(solution(np.exp(logarithm))) / np.exp(logarithm) - 1
+        return np.log(np.linalg.norm(solution(np.exp(logarithm)))) - logarithm
 
     weight = 1.0
     if penalty == 2:
-        first = np.log(np.linalg.norm(solution(np.sqrt(len(y)) / 10)))
-        weight = np.exp(scipy.optimize.newton(mismatch, first, x1=first - 0.1, tol=1e-4))
+        guess = np.log(np.sqrt(len(y)) / 3)
+        better = guess + mismatch(guess) / 3
+        weight = np.exp(scipy.optimize.newton(mismatch, guess, x1=better, tol=1e-4))
     return {**parameters, "radius": weight / per_radius}, objective(
         X, y, loss, penalty, solution(weight)
     )

@@ -104,7 +104,7 @@ std::vector<double> predict_probabilities(std::span<const double> scores, Index 
   } else {
     // This far below 0 the sigmoid is an exponential, so a shift leaves the ratios as they are.
     constexpr double kTail = -40;
-    const Eigen::ArrayXd shifts = (table.rowwise().maxCoeff() - kTail).min(0);
+    const Eigen::ArrayXd shifts = (table.rowwise().maxCoeff() - kTail).min(0.0);
     result = table.colwise() - shifts;
   }
   apply_sigmoid(probabilities);

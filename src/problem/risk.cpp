@@ -13,7 +13,7 @@ constexpr double kLossCost = 20;
 Vector room_within(const LossFunction& loss, const Vector& slopes, const Eigen::ArrayXd& share) {
   const double low = loss.least_slope();
   const double high = loss.greatest_slope();
-  return (slopes.array() - low * share).min(high * share - slopes.array()).max(0);
+  return (slopes.array() - low * share).min(high * share - slopes.array()).max(0.0);
 }
 
 struct Gain {
@@ -72,7 +72,7 @@ PricedValue flip_best_rows(const LossWithFlips& risk, const Vector& scores, cons
   const double threshold = marginal_gain(worthwhile, budget / flip_cost, flip_cost * size);
   const double price = threshold / flip_cost;
   return {price,
-          mean[0] + budget * price + weights.dot((gains.array() - threshold).max(0).matrix())};
+          mean[0] + budget * price + weights.dot((gains.array() - threshold).max(0.0).matrix())};
 }
 
 }  // namespace

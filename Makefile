@@ -15,7 +15,7 @@ demo: build
 	@echo; echo 'To go on: . $(VENV)/activate, then `wasserfit --help` or `import wasserfit`.'
 
 test: .venv/test.done
-	@scripts/install_packages libgtest-dev $(if $(filter x86_64,$(shell uname -m)),qemu-user)
+	@scripts/install_packages libgtest-dev locales $(if $(filter x86_64,$(shell uname -m)),qemu-user)
 	@$(MAKE) --no-print-directory build TESTS=ON
 	ctest --test-dir $(BUILD) --output-on-failure
 	$(VENV)/python -m pytest -q

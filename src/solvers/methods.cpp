@@ -20,6 +20,7 @@ constexpr double kSmall = 2e5;
 // From these costs of a factorisation on, in passes over the data, it is better to do without.
 constexpr double kPassesWhenSmooth = 200;
 constexpr double kPassesWithKinks = 2000;
+constexpr double kNearGap = 1e-2;  // a method that stalls below it leaves a good start
 constexpr Index kWorkingSetColumns = 200;
 
 struct Shape {
@@ -123,6 +124,7 @@ void solve_by_shape(const Problem& problem, Judge& judge, double start_gap) {
   if (shape.cost > kSmall && shape.passes > kPassesWhenSmooth &&
       problem.design.matrix().sparse_rows() != nullptr) {
     solve_by_coordinates(problem, judge, start_gap);
+    if (judge.gap() < kNearGap) start_gap = judge.absolute_gap();
   }
   if (!is_over(judge) && shape.cost > kSmall && penalty.norm == Norm::one &&
       std::ssize(penalty.penalised) > kWorkingSetColumns) {

@@ -14,6 +14,7 @@
 
 #include "linalg/vectors.hpp"
 #include "solvers/coordinate/flip_step.hpp"
+#include "solvers/coordinate/momentum.hpp"
 #include "solvers/coordinate/reach_control.hpp"
 #include "solvers/coordinate/shuffle.hpp"
 
@@ -94,7 +95,7 @@ class DualAscent {
   // That costs the dual only the square of the errors, where rescaling would cost them in full.
   [[nodiscard]] Multipliers multipliers() {
     const Index rows = problem_.rows();
-    Multipliers result{Vector::NullaryExpr(rows, [&](Index i) { return rows_[i].dual.slope; })};
+    Multipliers result{slopes()};
     if (flip_cost_ > 0) return split_by_branch(result.kept);
     Eigen::MatrixX2d effects(rows, 2);  // of a slope on the transport and on the imbalance
     effects.col(1) = Vector::NullaryExpr(rows, [&](Index i) { return rows_[i].sign(); });
@@ -125,6 +126,10 @@ class DualAscent {
     [[nodiscard]] double sign() const { return std::copysign(1, signed_weight); }
     [[nodiscard]] double weight() const { return std::abs(signed_weight); }
   };
+
+  [[nodiscard]] Vector slopes() const {
+    return Vector::NullaryExpr(problem_.rows(), [&](Index i) { return rows_[i].dual.slope; });
+  }
 
   [[nodiscard]] bool is_smooth() const { return loss_.pieces() == nullptr && flip_cost_ == 0; }
 
@@ -202,7 +207,8 @@ class DualAscent {
       const double width = width_of(row);
       const RowDual best = best_dual(row, current[i], price_);
       const double change = std::abs(best.slope - row.dual.slope);
-      if (change == 0 && best.share == row.dual.share) continue;
+      const bool coasts = earlier_slopes_.size() > 0 && earlier_slopes_[i] != row.dual.slope;
+      if (change == 0 && best.share == row.dual.share && !coasts) continue;
       moving_.push_back(i);
       unrest += row.weight() * width * change * (kinked ? loss_.lipschitz() / 2 : change);
     }
@@ -233,7 +239,6 @@ class DualAscent {
   double sweep(Indices& order, double restless) {
     checkpoint();
     shuffle_(order);
-    const double* scales = unscaled_ ? nullptr : squared_scales_.data();
     double gains = 0;
     for (Index k = 0; k < std::ssize(order); ++k) {
       if (k + 2 * kLookAhead < std::ssize(order)) {
@@ -251,13 +256,43 @@ class DualAscent {
       const double change = best.slope - old.slope;
       flipped_ += row.weight() * (best.share - old.share);
       if (change == 0) continue;
-      lines_.add(i, row.signed_weight * change, scales, sums_.data());
+      add_to_sums(i, change);
       imbalance_ += row.signed_weight * change;
       const double gain = row.weight() * width * change * change;
       gains += gain;
       if (gain > restless) restless_.push_back(i);
     }
     return gains;
+  }
+
+  // Repeats a share of the changes since the last call, which `order` must cover. The sums follow
+  // without a pass, except for the rows that would leave the slopes' range.
+  void coast(const Indices& order, double share) {
+    if (earlier_slopes_.size() == 0) {
+      if (share == 0) return;
+      earlier_slopes_ = slopes();
+      earlier_sums_ = sums_;
+    }
+    for_rows(Range{0, sums_.size()}, [&](auto at) {
+      const auto sum = at(sums_);
+      at.add(sums_, share * (sum - at(earlier_sums_)));
+      at.set(earlier_sums_, sum);
+    });
+    const double least = loss_.least_slope();
+    const double greatest = loss_.greatest_slope();
+    for (const Index i : order) {
+      Row& row = rows_[i];
+      const double slope = row.dual.slope;
+      const double wanted = slope + share * (slope - std::exchange(earlier_slopes_[i], slope));
+      row.dual.slope = std::clamp(wanted, least, greatest);
+      imbalance_ += row.signed_weight * (row.dual.slope - slope);
+      if (row.dual.slope != wanted) add_to_sums(i, row.dual.slope - wanted);
+    }
+  }
+
+  void add_to_sums(Index row, double slope) {
+    lines_.add(row, rows_[row].signed_weight * slope, unscaled_ ? nullptr : squared_scales_.data(),
+               sums_.data());
   }
 
   double sweep_and_steer(Indices& order,
@@ -269,8 +304,12 @@ class DualAscent {
       imbalance_ *= answer;
       for (Row& row : rows_) row.dual.slope *= answer;
     }
+    const double coasting = momentum_.share();
+    coast(order, coasting);
     const double gains = sweep(order, restless);
-    intercept_ -= reach_ * intercept_square_ * imbalance_;
+    if (!is_smooth() && flip_cost_ == 0) momentum_.record(gains);
+    // Momentum multiplies the slopes' answer to any steering, so the steering is gentler.
+    intercept_ -= (1 - coasting) * reach_ * intercept_square_ * imbalance_;
 
     transport_ = std::sqrt(sum_rows(sums_.size(), 3, [&](auto at) {
       const auto entry = at(sums_) * at(inverse_scales_);
@@ -278,7 +317,8 @@ class DualAscent {
     }));
     if (flip_cost_ > 0)
       price_ = std::clamp(price_ + price_step() * overspent(), price_ / 2, 2 * price_);
-    reach_factor_ = control_.factor(std::log(std::clamp(wanted_growth(), 0.1, 10.0)));
+    reach_factor_ =
+        std::pow(control_.factor(std::log(std::clamp(wanted_growth(), 0.1, 10.0))), 1 - coasting);
     return gains;
   }
 
@@ -296,6 +336,9 @@ class DualAscent {
   Indices restless_;
   Vector scores_;  // empty unless they are up to date
   Shuffler shuffle_;
+  Momentum momentum_;
+  Vector earlier_slopes_;  // before the last sweep; empty until there is momentum
+  Vector earlier_sums_;
   ReachControl control_;
   double reach_ = 0;
   double reach_factor_ = 1;  // for the next sweep

@@ -17,9 +17,9 @@ inline Eigen::Map<const Vector> as_vector(std::span<const double> values) {
   return {values.data(), std::ssize(values)};
 }
 
+using Picking = Eigen::Map<const Eigen::ArrayX<Index>>;
+
 /// For Eigen's `vector(indices)`, which would copy a std::vector at each use.
-inline auto picking(const Indices& indices) {
-  return Eigen::Map<const Eigen::ArrayX<Index>>(indices.data(), std::ssize(indices));
-}
+inline Picking picking(const Indices& indices) { return {indices.data(), std::ssize(indices)}; }
 
 }  // namespace wasserfit

@@ -7,6 +7,7 @@
 #include "solvers/interior_point/interior_point.hpp"
 #include "solvers/reductions/exact_labels.hpp"
 #include "solvers/reductions/least_squares.hpp"
+#include "solvers/reductions/near_flips.hpp"
 #include "solvers/reductions/near_kinks.hpp"
 #include "solvers/reductions/row_sample.hpp"
 #include "solvers/reductions/row_span.hpp"
@@ -51,6 +52,9 @@ void solve_by_factorising(const Problem& problem, Judge& judge, double start_gap
   // A step in the span costs four factorisations, but no pass over the data.
   const bool span_first = std::pow(problem.rows(), 3) / 3 < shape.cost;
   if (span && span_first && !is_over(judge)) solve_in_row_span(problem, judge, by_columns);
+  if (start_gap > 0 && allows_near_flips(problem) && !is_over(judge)) {
+    solve_near_flips(problem, shape.system, judge, start_gap);
+  }
   if (start_gap > 0) interior_point_with(shape.system)(problem, judge, start_gap);
   interior_point_with(shape.system)(problem, judge, 0);
   if (span && !span_first && !is_over(judge)) solve_in_row_span(problem, judge, by_columns);
@@ -65,7 +69,7 @@ double start_by_iterating(const Problem& problem, Judge& judge, double start_gap
   constexpr double kPassesBeforeReducing = 1200;
   const double most =
       suits_near_kinks(problem, 0) ? std::min(passes / 2, kPassesBeforeReducing) : passes / 2;
-  interior_point(problem, SystemKind::iterative, judge, start_gap, most);
+  interior_point(problem, SystemKind::iterative, judge, start_gap, {.most_passes = most});
   return judge.absolute_gap() / 10;
 }
 
@@ -76,9 +80,9 @@ double start_on_tall_data(const Problem& problem, Judge& judge, double passes) {
   if (smooth || suits_near_kinks(problem, row_sample_error(problem))) {
     const double gap = start_from_row_sample(problem, judge, solve_by_shape);
     if (flip_cost(problem.risk) == 0 || gap == 0) return gap;
-    if (flips_nothing(problem, judge))
-      return solve_with_exact_labels(problem, judge, gap, solve_by_shape);
-    return smooth ? 0 : gap;
+    return flips_nothing(problem, judge)
+               ? solve_with_exact_labels(problem, judge, gap, solve_by_shape)
+               : gap;
   }
   if (!suits_near_kinks(problem, kRoughGap) || !allows_dual_ascent(problem)) return 0;
   if (flip_cost(problem.risk) > 0 && passes < kPassesForFlipSweeps) return 0;

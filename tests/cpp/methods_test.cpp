@@ -13,6 +13,7 @@
 #include "solvers/interior_point/interior_point.hpp"
 #include "solvers/reductions/exact_labels.hpp"
 #include "solvers/reductions/least_squares.hpp"
+#include "solvers/reductions/near_flips.hpp"
 #include "solvers/reductions/near_kinks.hpp"
 #include "solvers/reductions/row_sample.hpp"
 #include "solvers/reductions/row_span.hpp"
@@ -155,6 +156,16 @@ TEST(Methods, RowSampleThenNearKinks) {
   expect_same_optimum(
       method, {.rows = 8000, .columns = 3, .density = 1},
       [](const Problem& problem) { return suits_near_kinks(problem, row_sample_error(problem)); });
+}
+
+TEST(Methods, RowSampleThenNearFlips) {
+  const auto method = [](const Problem& problem, Judge& judge, double) {
+    solve_near_flips(problem, SystemKind::column_space, judge,
+                     start_from_row_sample(problem, judge, kSure));
+    EXPECT_GT(judge.multipliers().shares.sum(), 10);
+  };
+  expect_same_optimum(method, {.rows = 4000, .columns = 4, .density = 1, .label_cost = 0.3},
+                      allows_near_flips);
 }
 
 TEST(Methods, ChosenByShape) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "problem/problem.hpp"
+#include "solvers/interior_point/flip_guess.hpp"
 #include "solvers/linear_systems/linear_system.hpp"
 
 namespace wasserfit {
@@ -115,6 +116,7 @@ struct Start {
   double product;
   /// Whether it pays to keep an old Gram matrix.
   bool costly_gram = false;
+  const FlipGuess* flips = nullptr;
 };
 
 }  // namespace wasserfit

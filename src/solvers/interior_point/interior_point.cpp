@@ -31,30 +31,36 @@ Vector cold_scores(const Problem& problem) {
 
 class InteriorPoint {
  public:
-  InteriorPoint(const Problem& problem, SystemKind system, Judge& judge, double start_gap)
+  InteriorPoint(const Problem& problem, SystemKind system, Judge& judge, double start_gap,
+                Shortcuts shortcuts)
       : problem_(problem),
+        shortcuts_(shortcuts),
         judge_(judge),
         system_(make_linear_system(problem.design, system)),
         factorises_(system != SystemKind::iterative),
         curvature_(problem.design) {
     const double product = first_product(problem, judge, start_gap);
+    // The cone's barrier keeps its proportion to that of the rows.
+    const double share = shortcuts.flips != nullptr ? shortcuts.flips->undecided_weight() / 2 : 1;
+    const double cone_product = share * product;
     point_.variables.setZero(problem.columns() + 1);
     if (start_gap > 0) point_.variables.head(problem.columns()) = judge.coefficients();
     point_.scores = start_gap > 0 ? judge.scores() : cold_scores(problem);
-    point_.variables.tail(1)[0] = starting_price(problem, point_.variables, point_.scores, product);
+    point_.variables.tail(1)[0] =
+        starting_price(problem, point_.variables, point_.scores, cone_product);
     const bool costly_gram = system == SystemKind::column_space &&
                              problem.design.matrix().column_gram_cost() > kCostlyGram;
-    add_row_terms(problem, {point_, product, costly_gram}, terms_);
+    add_row_terms(problem, {point_, product, costly_gram, shortcuts.flips}, terms_);
     rows_are_smooth_ = terms_.size() == 1 && terms_[0]->degree() == 0;
-    add_penalty_terms(problem.penalty, {point_, product}, terms_);
+    add_penalty_terms(problem.penalty, {point_, product}, share, terms_);
     for (const auto& term : terms_) {
       degree_ += term->degree();
       curved_ = curved_ || term->is_curved();
     }
-    estimate_ = (degree_ + 1) * product;
+    estimate_ = (degree_ + share) * product;
   }
 
-  void run(double most_passes) {
+  void run() {
     double best = estimate_;
     for (int idle = 0; idle < kPatience && judge_.allows_step(judge_.relative(estimate_)); ++idle) {
       if (!linearise()) break;
@@ -69,7 +75,7 @@ class InteriorPoint {
       // Toward a very tight tolerance the multipliers may get worse again, so show them early.
       if (gap <= std::max(3 * judge_.tolerance(), 1e-8)) certify();
       if (judge_.satisfied()) return;
-      if (system_->passes() > most_passes) break;
+      if (system_->passes() > shortcuts_.most_passes || has_strayed()) break;
       // Far below the tolerance, only rounding errors can be in the way.
       if (gap < judge_.tolerance() / 1000) {
         idle += kPatience / 8;
@@ -83,6 +89,11 @@ class InteriorPoint {
   }
 
  private:
+  bool has_strayed() {
+    return shortcuts_.flips != nullptr &&
+           shortcuts_.flips->find_strays(point_.scores, point_.price()) > estimate_;
+  }
+
   bool linearise() {
     curvature_.clear();
     for (const auto& term : terms_) term->add_curvature(point_, curvature_);
@@ -139,6 +150,7 @@ class InteriorPoint {
   }
 
   const Problem& problem_;
+  Shortcuts shortcuts_;
   Judge& judge_;
   std::unique_ptr<LinearSystem> system_;
   bool factorises_;
@@ -157,10 +169,10 @@ class InteriorPoint {
 }  // namespace
 
 void interior_point(const Problem& problem, SystemKind system, Judge& judge, double start_gap,
-                    double most_passes) {
+                    Shortcuts shortcuts) {
   // A rounded kink's multipliers do not start at the loss's slope, so a near point is no help.
   if (is_softened(problem.risk)) start_gap = 0;
-  if (!judge.satisfied()) InteriorPoint(problem, system, judge, start_gap).run(most_passes);
+  if (!judge.satisfied()) InteriorPoint(problem, system, judge, start_gap, shortcuts).run();
 }
 
 }  // namespace wasserfit

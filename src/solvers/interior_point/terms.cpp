@@ -22,12 +22,7 @@ void add_row_terms(const Problem& problem, Start start, BarrierTerms& terms) {
     return terms.push_back(make_largest_piece(problem.weights, affine_pieces(problem.risk),
                                               pieces->softening, flip_weight, start));
   }
-  if (cost > 0) {
-    // max(L(m), L(-m) - c) = L(m) + max(0, lipschitz m - c)
-    const double gain = loss->lipschitz();
-    terms.push_back(
-        make_largest_piece(problem.weights, {{0, 0}, {gain, 0, cost, 0, -gain, 1}}, 0, 1, start));
-  }
+  if (cost > 0) terms.push_back(make_smooth_flips(problem, start));
   terms.push_back(make_smooth_loss(problem.weights, *loss, start));
 }
 
@@ -38,9 +33,9 @@ double starting_price(const Problem& problem, const Vector& coefficients, const 
          barrier_weight(problem.penalty) * product / problem.penalty.budget;
 }
 
-void add_penalty_terms(const Penalty& penalty, Start start, BarrierTerms& terms) {
+void add_penalty_terms(const Penalty& penalty, Start start, double share, BarrierTerms& terms) {
   if (penalty.budget == 0) return;
-  const double weight = barrier_weight(penalty);
+  const double weight = share * barrier_weight(penalty);
   const Indices& columns = penalty.penalised;
   const bool inside = penalty.joint && penalty.norm != Norm::max;
   if (columns.empty() || (penalty.target_size > 0 && !inside)) {

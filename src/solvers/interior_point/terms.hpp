@@ -14,6 +14,8 @@ std::unique_ptr<BarrierTerm> make_largest_piece(const Vector& weights,
                                                 double flip_weight, Start start);
 std::unique_ptr<BarrierTerm> make_smooth_loss(const Vector& weights, const LossFunction& loss,
                                               Start start);
+/// What flips add to a smooth loss; see `FlipGuess`.
+std::unique_ptr<BarrierTerm> make_smooth_flips(const Problem& problem, Start start);
 std::unique_ptr<BarrierTerm> make_root_mean_square(const Problem& problem, Start start);
 
 /// price >= floor
@@ -32,6 +34,7 @@ double starting_price(const Problem& problem, const Vector& coefficients, const 
                       double product);
 
 void add_row_terms(const Problem& problem, Start start, BarrierTerms& terms);
-void add_penalty_terms(const Penalty& penalty, Start start, BarrierTerms& terms);
+/// They get `share` of their usual weight.
+void add_penalty_terms(const Penalty& penalty, Start start, double share, BarrierTerms& terms);
 
 }  // namespace wasserfit

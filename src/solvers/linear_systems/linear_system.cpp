@@ -10,10 +10,10 @@
 
 namespace wasserfit {
 
-Curvature::Curvature(const Design& design)
-    : rows(Vector::Zero(design.rows())),
-      diagonal(Vector::Zero(design.columns() + 1)),
-      columns_with_price(Vector::Zero(design.columns())) {}
+Curvature::Curvature(Index row_count, Index columns)
+    : rows(Vector::Zero(row_count)),
+      diagonal(Vector::Zero(columns + 1)),
+      columns_with_price(Vector::Zero(columns)) {}
 
 void Curvature::clear() {
   rows.setZero();

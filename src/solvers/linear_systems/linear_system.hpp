@@ -14,7 +14,8 @@ struct Curvature {
     Vector direction;  ///< over all the variables
   };
 
-  explicit Curvature(const Design& design);
+  Curvature(Index row_count, Index columns);
+  explicit Curvature(const Design& design) : Curvature(design.rows(), design.columns()) {}
   void clear();
 
   Vector rows;                ///< A' diag(rows) A

@@ -17,32 +17,42 @@ constexpr const char* kFormat = "wasserfit-model";
 constexpr int kVersion = 1;
 constexpr int kDeepest = 16;
 
-// 64-bit FNV-1a
-std::uint64_t hash(std::string_view bytes) {
+// 64-bit FNV-1a, of the bytes added so far
+struct Hash {
   std::uint64_t state = 0xcbf29ce484222325;
-  for (const char byte : bytes) state = (state ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-  return state;
-}
+
+  [[nodiscard]] Hash then(char byte) const {
+    return {(state ^ static_cast<unsigned char>(byte)) * 0x100000001b3};
+  }
+  [[nodiscard]] Hash then(std::string_view bytes) const {
+    Hash longer = *this;
+    for (const char byte : bytes) longer = longer.then(byte);
+    return longer;
+  }
+};
 
 // A sum over the values, each hashed with its path, so layout and the order of keys do not count.
-std::uint64_t checksum(const Json& json, const std::string& path, int depth) {
+std::uint64_t checksum(const Json& json, Hash path, int depth) {
   if (depth > kDeepest) throw InvalidInput("it is nested too deeply");
   if (json.is_number()) {
-    std::string bytes = path + '=';
     const auto bits = std::bit_cast<std::uint64_t>(json.get<double>() + 0.0);
-    for (int shift = 0; shift < 64; shift += 8) bytes += static_cast<char>(bits >> shift);
-    return hash(bytes);
+    path = path.then('=');
+    for (int shift = 0; shift < 64; shift += 8) path = path.then(static_cast<char>(bits >> shift));
+    return path.state;
   }
-  if (json.is_string()) return hash(path + '=' + json.get<std::string>());
-  if (json.is_primitive()) return hash(path + '=' + json.dump());
+  if (json.is_primitive()) {
+    return path.then('=').then(json.is_string() ? json.get<std::string>() : json.dump()).state;
+  }
   std::uint64_t sum = 0;
-  for (const auto& entry : json.items()) {
-    sum += checksum(entry.value(), path + '/' + entry.key(), depth + 1);
+  std::size_t position = 0;
+  for (auto entry = json.begin(); entry != json.end(); ++entry) {
+    const std::string key = json.is_array() ? std::to_string(position++) : entry.key();
+    sum += checksum(*entry, path.then('/').then(key), depth + 1);
   }
   return sum;
 }
 
-std::string checksum(const Json& model) { return std::to_string(checksum(model, "", 0)); }
+std::string checksum(const Json& model) { return std::to_string(checksum(model, {}, 0)); }
 
 Fit open_envelope(const Json& file) {
   if (!file.is_object() || !file.contains("format") || file["format"] != kFormat) {

@@ -43,6 +43,7 @@ def conic_program(
     feature_costs=None,
     sample_weight=None,
     fixed=None,
+    for_scs=False,
     **loss_parameters,
 ):
     """Theorem 14(ii) for labels of +1 and -1, or Theorem 4(ii).
@@ -64,7 +65,7 @@ def conic_program(
         priced = np.linalg.inv(feature_costs).T @ w
     q = DUAL_NORM[norm]
     size = cp.norm(priced, q)
-    if q == np.inf:  # CVXPY hands no model to SCS in which it does not see a constraint coming
+    if for_scs and q == np.inf:  # CVXPY hands SCS no model in which it sees no constraint coming
         size = cp.max(cp.abs(priced))
 
     if classify:

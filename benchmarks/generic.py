@@ -41,9 +41,8 @@ OTHER_SHAPES = [
 
 
 def solve_time(X, y, parameters, solver, optimum):
-    program = conic_program(
-        X, y, classify=parameters["loss"] in CLASSIFICATION_LOSSES, **parameters
-    )
+    classify = parameters["loss"] in CLASSIFICATION_LOSSES
+    program = conic_program(X, y, classify=classify, for_scs=solver == "SCS", **parameters)
     program.get_problem_data(solver)
     yield None
     best = np.inf

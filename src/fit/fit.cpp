@@ -1,13 +1,12 @@
 #include "wasserfit/fit.hpp"
 
 #include <chrono>
-#include <cstdlib>
-#include <mutex>
 
 #include "fit/automatic_radius.hpp"
 #include "fit/messages.hpp"
 #include "fit/risks.hpp"
 #include "fit/validate.hpp"
+#include "linalg/memory.hpp"
 #include "solvers/solve.hpp"
 #include "wasserfit/errors.hpp"
 
@@ -19,16 +18,6 @@ using Clock = std::chrono::steady_clock;
 // Below this cost of a pass, threads do better with an output each. Above it they share each
 // output, so that the calling thread never waits long without looking for an interrupt.
 constexpr double kSmallPass = 1e6;
-
-// glibc hands freed memory back at once, to fault it in again for the next vector, until it has
-// seen a large block freed. On wide data that would be a quarter of the time.
-void show_allocator_a_large_block() {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    void* volatile block = std::malloc(std::size_t{24} << 20);
-    std::free(block);
-  });
-}
 
 Norm transport_norm(const Options& options) {
   if (options.norm == 2) return Norm::two;
@@ -146,7 +135,7 @@ class Fitter {
 Fit fit(const Dataset& data, const Options& options, const WarmStart& start) {
   const Clock::time_point began = Clock::now();
   constexpr double kWorkPerValue = 8;
-  show_allocator_a_large_block();
+  keep_freed_memory();
   Fit result;
   with_threads(options.threads, kWorkPerValue * stored_values(data.features), options.interrupt,
                [&] { result = Fitter(data, view_of(data.features), options).run(start, began); });

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "linalg/memory.hpp"
 #include "linalg/passes.hpp"
 #include "linalg/symmetric.hpp"
 #include "linalg/vectors.hpp"
@@ -252,6 +253,7 @@ class DenseMatrix final : public Matrix {
   static MatrixPtr copy(Index rows, Index columns, const Entry& entry) {
     constexpr Index kRows = 32;  // few enough to stay in the cache while the layout turns
     Eigen::MatrixXd values(rows, columns);
+    prefer_huge_pages(values.data(), values.size());
     const Blocks blocks(rows, 4 * static_cast<double>(values.size()));
     parallel_for(blocks.count(), [&](Index block) {
       const Range range = blocks[block];

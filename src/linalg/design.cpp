@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "linalg/memory.hpp"
 #include "linalg/passes.hpp"
 
 namespace wasserfit {
@@ -16,7 +17,7 @@ void Design::multiply(const Vector& vector, Vector& result) const {
   const Vector scaled = vector.head(scales_.size()).cwiseProduct(scales_);
   const double intercept = intercept_ ? vector[scales_.size()] : 0.0;
   const bool is_signed = signs_.size() > 0;
-  result.resize(rows());
+  if (result.size() != rows()) result = large_vector(rows());
   const Blocks blocks(rows(), matrix_->pass_cost());
   parallel_for(blocks.count(), [&](Index block) {
     matrix_->multiply(blocks[block], scaled.data(), result.data());
@@ -30,7 +31,7 @@ void Design::multiply(const Vector& vector, Vector& result) const {
 Vector Design::multiply_transposed(const Vector& vector) const {
   const Index features = scales_.size();
   const bool is_signed = signs_.size() > 0;
-  Vector signed_vector(signs_.size());
+  Vector signed_vector = large_vector(signs_.size());
   Vector result(features + 1);
   const auto add = [&](Range rows, double* sums) {
     sums[features] = reduce_rows(rows, [&](auto at) {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "linalg/memory.hpp"
 #include "solvers/interior_point/terms.hpp"
 
 namespace wasserfit {
@@ -22,7 +23,7 @@ class LargestPiece final : public BarrierTerm {
         flip_weight_(flip_weight),
         priced_(pieces_.back().price_cost != 0),
         stride_(weights.size() | 8),  // keeps the arrays off each other's cache sets
-        state_(stride_ * kFields * count()) {
+        state_(large_vector(stride_ * kFields * count())) {
     const double blur = start.product + softening_ * std::pow(slope(1) - slope(0), 2) / 2;
     for_rows(rows(), cost(), [&](auto at) {
       auto values = for_pieces(at, [&](int j) { return affine(j, at, start.point, 1); });

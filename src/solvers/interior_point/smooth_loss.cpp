@@ -2,6 +2,7 @@
 #include <limits>
 #include <utility>
 
+#include "linalg/memory.hpp"
 #include "solvers/interior_point/terms.hpp"
 
 namespace wasserfit {
@@ -15,9 +16,9 @@ class SmoothLoss final : public BarrierTerm {
       : weights_(weights),
         loss_(loss),
         may_settle_(start.costly_gram),
-        slopes_(weights.size()),
-        curvatures_(weights.size()),
-        predicted_slopes_(weights.size()) {
+        slopes_(large_vector(weights.size())),
+        curvatures_(large_vector(weights.size())),
+        predicted_slopes_(large_vector(weights.size())) {
     expand(start.point.scores, start.point.scores, 0);
     predicted_slopes_ = slopes_;
   }
@@ -29,7 +30,7 @@ class SmoothLoss final : public BarrierTerm {
   void add_curvature(const Point& /*point*/, Curvature& curvature) override {
     const bool renew =
         !may_settle_ || used_.size() == 0 || shortened_ || slowed_ || drift() > kMostDrift;
-    if (renew) used_.resize(weights_.size());
+    if (used_.size() == 0) used_ = large_vector(weights_.size());
     for_rows(weights_.size(), 4, [&](auto at) {
       if (renew) at.set(used_, at(weights_) * at(curvatures_));
       at.add(curvature.rows, at(used_));

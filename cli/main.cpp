@@ -31,7 +31,7 @@ CLI::Option* add(CLI::App& app, const std::string& name, Value& value, const std
 
 void add_data(CLI::App& app, ReadOptions& data) {
   add(app, "DATA", data.path, " ",
-      "A table of numbers or a LIBSVM file, plain or gzipped; - is standard input")
+      "A table or a LIBSVM file, plain or gzipped; - is standard input")
       ->required();
   app.option_defaults()->group("Reading the data (worked out from the file unless given)");
   add(app, "--target", data.target, "COLUMN",
@@ -77,11 +77,11 @@ void add_model_options(CLI::App& app, FitCommand& fit) {
 void add_ball_options(CLI::App& app, FitCommand& fit) {
   app.option_defaults()->group("The adversary");
   add(app, "--radius", fit.radius, "R|auto",
-      "The mean cost of moving the data that it may spend; 0 is the ordinary fit [auto]");
+      "The mean cost of moving the data that it may spend; 0 is the ordinary fit, and auto a quick rule [cross-validated]");
   add(app, "--norm", fit.options.norm, "1|2|inf",
       "Prices moves of the features; inf gives sparse models [2]");
-  add(app, "--label-cost", fit.options.label_cost, "K",
-      "The cost of flipping a label, or of moving a target by 1 [inf]");
+  add(app, "--label-cost", fit.label_cost, "K",
+      "The cost of flipping a label, or of moving a target by 1 [cross-validated, or inf beside --radius]");
   add(app, "--metric", fit.metric, "separable|joint",
       "Whether a regression target's move is added to the norm or enters it [separable]");
   add_switch(app, "standardize", fit.standardize,
@@ -94,14 +94,35 @@ void add_ball_options(CLI::App& app, FitCommand& fit) {
       "A table with an invertible matrix C: a move dx costs the norm of C dx");
 }
 
+void add_search_options(CLI::App& app, SearchFlags& search) {
+  app.option_defaults()->group("Cross-validation (the default without --radius)");
+  add(app, "--radii", search.radii, "A,B,...", "The radii to try [10, scaled to the data]")->delimiter(',')->allow_extra_args(false);
+  add(app, "--label-costs", search.label_costs, "A,B,...", "The label costs to try [inf, and for classes two more]")->delimiter(',')->allow_extra_args(false);
+  add(app, "--scoring", search.scoring, "SCORE", "Classification: log_loss, accuracy, auc, average_precision\nRegression: rmse, mae, pinball [the one that suits the loss]");
+  add(app, "--cv", search.folds, "N", "The number of folds [5]");
+  add(app, "--seed", search.seed, "N", "Shuffles the rows into other folds [0]");
+  add(app, "--holdout", search.holdout, "FILE", "Score on this file instead of on folds; it is never fitted to");
+}
+
+void add_column_options(CLI::App& app, ReadOptions& data) {
+  app.option_defaults()->group("A table's columns, by name or number (guessed unless given)");
+  add(app, "--ignore", data.ignore, "COLUMN...", "Leave these out");
+  add(app, "--numeric", data.numeric, "COLUMN...", "Use these as numbers");
+  add(app, "--categorical", data.categorical, "COLUMN...", "Use these as categories");
+  add(app, "--date", data.dates, "COLUMN...", "Use these as dates");
+  add(app, "--date-order", data.date_order, "dmy|mdy", "Whether 01/02/2030 has the day or the month first")->check(CLI::IsMember({"dmy", "mdy"}));
+  add(app, "--missing", data.missing, "TEXT", "One more spelling of a missing value, as in --missing=-999; may be repeated")->allow_extra_args(false);
+  add(app, "--weight", data.weight, "COLUMN", "Each row's weight");
+}
+
 void add_fit(CLI::App& app, FitCommand& fit) {
   add(app, "-o,--output", fit.output, "MODEL", "Save the model to this JSON file");
   app.add_flag("--json", fit.json, "Print one JSON object instead of the summary");
   add_model_options(app, fit);
   add_ball_options(app, fit);
+  add_search_options(app, fit.search);
   add_data(app, fit.data);
-  add(app, "--ignore", fit.data.ignore, "COLUMN...", "Columns to leave out");
-  add(app, "--weight", fit.data.weight, "COLUMN", "A column with each row's weight");
+  add_column_options(app, fit.data);
   app.option_defaults()->group("The solver");
   add(app, "--tol", fit.options.tol, "X", "The relative duality gap at which to stop [1e-6]");
   add(app, "--max-iter", fit.options.max_iter, "N", "The most solver steps [1000]");

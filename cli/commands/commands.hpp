@@ -5,13 +5,24 @@
 
 namespace wasserfit::cli {
 
+struct SearchFlags {
+  std::vector<double> radii;
+  std::vector<double> label_costs;
+  std::optional<int> folds;
+  std::optional<std::uint64_t> seed;
+  std::string scoring;
+  std::string holdout;
+};
+
 struct FitCommand {
   ReadOptions data;
   Options options;  ///< the fields that need no translation
   std::string task;
   std::string loss;
   LossParameters loss_parameters;
-  std::string radius = "auto";
+  std::string radius;  ///< empty to cross-validate
+  std::optional<double> label_cost;
+  SearchFlags search;
   std::string metric = "separable";
   std::optional<bool> standardize;
   std::vector<std::string> feature_costs;

@@ -56,7 +56,7 @@ int run(const EvaluateCommand& command) {
             : fmt::format("{:<10}{}\n", name, defined ? fmt::format("{:.6g}", value) : "undefined");
   }
   write_result(command.json ? text + "}\n" : text);
-  for (const std::string& note : examples.notes) write_message("note", note);
+  write_remarks(examples.notes, examples.warnings);
   return 0;
 }
 

@@ -1,10 +1,6 @@
-#include "wasserfit/fit.hpp"
-
 #include <algorithm>
 
-#include "commands/commands.hpp"
-#include "input/table.hpp"
-#include "input/targets.hpp"
+#include "commands/fit_options.hpp"
 #include "input/text.hpp"
 #include "output/fit_report.hpp"
 #include "output/streams.hpp"
@@ -13,137 +9,115 @@
 namespace wasserfit::cli {
 namespace {
 
-double number_for(std::string_view flag, std::string_view text) {
-  if (text == "inf") return infinity;
-  if (const auto value = parse_number(text)) return *value;
-  refuse("{} takes a number, not {}", flag, quote(text));
-}
+constexpr Index kLeastRowsToSearch = 10;
 
-// NAME=VALUE settings, as a value for each of `count` things; 1 where none is given.
-std::vector<double> by_name(std::string_view flag, const std::vector<std::string>& settings,
-                            Index count, const std::function<std::string(Index)>& name_of) {
-  std::vector<double> values(settings.empty() ? 0 : count, 1.0);
-  for (const std::string& setting : settings) {
-    const std::size_t sign = setting.rfind('=');
-    if (sign == std::string::npos) refuse("{} takes NAME=VALUE, not {}", flag, quote(setting));
-    const std::string name = setting.substr(0, sign);
-    std::vector<std::string> others;
-    while (std::ssize(others) < count && name_of(std::ssize(others)) != name) {
-      others.push_back(name_of(std::ssize(others)));
-    }
-    if (std::ssize(others) == count)
-      refuse("{}: {} is not among {}", flag, quote(name), quote_some(others));
-    values[others.size()] = number_for(flag, setting.substr(sign + 1));
-  }
-  return values;
-}
-
-std::vector<double> read_cost_matrix(const std::string& path) {
-  Examples source;
-  source.path = path;
-  const Table table = read_table(read_text(path, "UTF-8"), {}, {}, source);
-  std::vector<double> entries;
-  for (Index i = 0; i < table.rows() * table.width; ++i) {
-    const std::string_view cell = table.cell(i / table.width, i % table.width);
-    const auto entry = parse_number(cell, table.decimal_mark);
-    if (!entry) refuse("{}: {} is not a number", path, quote(cell));
-    entries.push_back(*entry);
-  }
-  return entries;
-}
-
-ClassWeight class_weight(const std::vector<std::string>& settings, const Classes& classes) {
-  if (settings == std::vector<std::string>{"balanced"}) return {.balanced = true};
-  const std::vector<Label> names =
-      classes.multi_label ? std::vector<Label>{0.0, 1.0} : classes.names;
-  return {.values = by_name("--class-weight", settings, std::ssize(names),
-                            [&](Index k) { return to_string(names[k]); })};
-}
-
-// Sets the loss and the task, each from the other or else from the data, and says why if it
-// guessed.
-std::string choose_loss(const FitCommand& command, const Examples& examples, Options& options) {
-  const LossParameters& parameters = command.loss_parameters;
-  const bool has_pieces = !parameters.slopes.empty() || !parameters.offsets.empty();
-  std::string loss = command.loss.empty() && has_pieces ? "piecewise_affine" : command.loss;
-  if (!command.task.empty()) {
-    options.task = task_from_name(command.task);
-  } else if (!loss.empty()) {
-    options.task = task_of(loss_from_name(loss));
-  }
-  std::string reason;
-  if (!options.task) {
-    const TaskGuess guess = guess_task(examples);
-    options.task = guess.task;
-    reason = guess.reason;
-  }
-  if (loss.empty()) loss = options.task == Task::classification ? Logistic::name : Squared::name;
-  options.loss = loss_from_name(loss, parameters);
-
-  const LossParameters used = parameters_of(options.loss);
-  if (used.delta != parameters.delta || used.epsilon != parameters.epsilon ||
-      used.quantile != parameters.quantile || used.slopes != parameters.slopes) {
-    refuse(
-        "the {} loss does not take that parameter: --delta is for --loss huber, --epsilon for "
-        "epsilon_insensitive, --quantile for pinball and --slopes for piecewise_affine",
-        loss);
-  }
-  return reason;
-}
-
-Fit fit_examples(const FitCommand& command, const Examples& examples, Options options) {
+// What a `Dataset` points to. With a model, the classes are the model's.
+struct Targets {
   Classes classes;
-  std::vector<double> targets;
-  if (options.task == Task::classification) {
-    classes = find_classes(examples);
-    if (const auto doubt = doubt_about(classes, examples)) write_message("warning", *doubt);
-    targets.assign(classes.codes.begin(), classes.codes.end());
-    options.class_weight = class_weight(command.class_weights, classes);
-  } else {
-    if (!command.class_weights.empty()) refuse("--class-weight is for classification only");
-    targets = numeric_targets(examples);
+  std::vector<double> values;
+
+  Targets(const Examples& examples, Task task, const Model* model = nullptr) {
+    if (task == Task::regression) {
+      values = numeric_targets(examples);
+      return;
+    }
+    classes = model != nullptr ? match_classes(examples, *model) : find_classes(examples);
+    values.assign(classes.codes.begin(), classes.codes.end());
   }
-  const Index features =
-      std::visit([](const auto& view) { return view.columns; }, examples.features);
-  options.feature_costs = by_name("--feature-cost", command.feature_costs, features,
-                                  [&](Index j) { return feature_name(examples.schema, j); });
-  options.standardize = command.standardize.value_or(examples.is_table);
+
+  [[nodiscard]] Dataset dataset(const Examples& examples) const {
+    return {examples.features, values, examples.weights, classes.multi_label ? std::ssize(classes.names) : 0, classes.names};
+  }
+};
+
+bool steers_search(const SearchFlags& flags) {
+  return !flags.radii.empty() || !flags.label_costs.empty() || flags.folds || flags.seed || !flags.scoring.empty() || !flags.holdout.empty();
+}
+
+Search search_for(const FitCommand& command, const Options& options) {
+  const SearchFlags& flags = command.search;
+  if (!command.radius.empty() && (!flags.radii.empty() || (!options.radius && steers_search(flags)))) {
+    refuse("--radius {} leaves no radius to choose; drop it, or the flags for cross-validation", command.radius);
+  }
+  if (command.label_cost && !flags.label_costs.empty()) refuse("give --label-cost or --label-costs, not both");
+  if (!flags.holdout.empty() && (flags.folds || flags.seed)) refuse("--holdout takes the place of --cv and --seed");
+  Search search{.radii = flags.radii, .label_costs = flags.label_costs};
+  if (options.radius) search.radii = {*options.radius};
+  if (command.label_cost || (options.radius && flags.label_costs.empty())) search.label_costs = {options.label_cost};
+  search.fold_count = flags.folds.value_or(search.fold_count);
+  search.seed = flags.seed.value_or(search.seed);
+  if (!flags.scoring.empty()) search.scoring = scoring_from_name(flags.scoring);
+  return search;
+}
+
+TunedFit search_on_holdout(const FitCommand& command, const Examples& examples, const Targets& targets, const Options& options, Search search) {
+  Model layout;
+  layout.features = examples.feature_count();
+  layout.classes = targets.classes.names;
+  layout.multi_label = targets.classes.multi_label;
+  layout.schema = examples.schema;
+  ReadOptions reading = command.data;
+  reading.path = command.search.holdout;
+  const Examples holdout = read_examples(reading, &layout);
+  if (holdout.targets.empty()) refuse("{} has no target column to score on", holdout.path);
+  write_remarks({}, holdout.warnings);
+  const Targets truth(holdout, options.task.value(), &layout);
+  search.holdout = truth.dataset(holdout);
+  return cross_validate(targets.dataset(examples), options, search);
+}
+
+TunedFit search_on_folds(const Examples& examples, const Targets& targets, const Options& options, Search search) {
+  const auto is_filled = [](const TypedColumn& column) { return column.missing > 0 && column.encoding.fill; };
+  if (std::ranges::any_of(examples.table.columns, is_filled)) {
+    search.relearn_features = [&](std::span<const Index> rows) { return encode_as_learnt_from(examples.table, rows, examples.weights); };
+  }
+  return cross_validate(targets.dataset(examples), options, search);
+}
+
+Report fit_examples(const FitCommand& command, Examples& examples, Options options, Search search) {
+  Report report{.holdout = command.search.holdout};
+  report.task_reason = choose_loss(command, examples, options);
+  const Targets targets(examples, options.task.value());
+  if (const auto doubt = doubt_about(targets.classes, examples)) write_message("warning", *doubt);
+  add_named_options(command, examples, targets.classes, options);
+
   ProgressLine progress(command.verbose);
   options.progress = [&](const Progress& now) { progress.show(now); };
-  Fit result = fit({examples.features, targets, examples.weights,
-                    classes.multi_label ? std::ssize(classes.names) : 0, classes.names},
-                   options);
-  result.model.schema = examples.schema;
-  return result;
+  search.progress = [&](Index done, Index total) { progress.show(done, total); };
+  if (steers_search(command.search) || (command.radius.empty() && examples.rows() >= kLeastRowsToSearch)) {
+    TunedFit tuned = report.holdout.empty() ? search_on_folds(examples, targets, options, search)
+                                            : search_on_holdout(command, examples, targets, options, search);
+    report.fit = std::move(tuned.fit);
+    report.selection = std::move(tuned.selection);
+  } else {
+    if (command.radius.empty()) examples.notes.emplace_back("there are too few rows to cross-validate the radius");
+    report.fit = fit(targets.dataset(examples), options);
+  }
+  report.fit.model.schema = examples.schema;
+  return report;
 }
 
 }  // namespace
 
 int run(const FitCommand& command) {
   if (command.output == "-") refuse("-o takes a file for the model; --json prints the result");
-  check_output_path(command.output, {command.data.path, command.feature_cost_matrix});
-  Options options = command.options;
-  if (command.radius != "auto") options.radius = number_for("--radius", command.radius);
-  options.metric = metric_from_name(command.metric);
-  if (!command.feature_cost_matrix.empty()) {
-    options.feature_cost_matrix = read_cost_matrix(command.feature_cost_matrix);
-  }
-  const Examples examples = read_examples(command.data);
-  const std::string task_reason = choose_loss(command, examples, options);
-  const Fit result = fit_examples(command, examples, options);
+  check_output_path(command.output, {command.data.path, command.feature_cost_matrix, command.search.holdout});
+  const Options options = early_options(command);
+  const Search search = search_for(command, options);
+  Examples examples = read_examples(command.data);
+  const Report report = fit_examples(command, examples, options, search);
 
-  if (!command.output.empty()) without_interrupts([&] { save(result, command.output); });
+  if (!command.output.empty()) without_interrupts([&] { save(report.fit, command.output); });
   if (command.json) {
-    write_result(fit_json(result, examples));
-    for (const std::string& note : examples.notes) write_message("note", note);
+    write_result(fit_json(report, examples));
+    write_remarks(examples.notes, {});
+    write_remarks(column_remarks(examples), {});
   } else {
-    write_result(fit_summary(result, examples, task_reason) +
-                 (command.output.empty()
-                      ? "\nAdd -o MODEL to save the model.\n"
-                      : fmt::format("\nSaved the model to {}.\n", command.output)));
+    write_result(fit_summary(report, examples) + (command.output.empty() ? "\nAdd -o MODEL to save the model.\n"
+                                                                         : fmt::format("\nSaved the model to {}.\n", command.output)));
   }
-  for (const Warning& warning : result.summary.warnings) write_message("warning", warning.message);
-  return result.summary.converged() ? 0 : 1;
+  for (const Warning& warning : report.fit.summary.warnings) write_message("warning", warning.message);
+  return report.fit.summary.converged() ? 0 : 1;
 }
 
 }  // namespace wasserfit::cli

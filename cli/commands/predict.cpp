@@ -65,12 +65,14 @@ std::string values_csv(const std::vector<double>& predictions) {
 int run(const PredictCommand& command) {
   check_output_path(command.output, {command.model, command.data.path});
   const Model model = load(command.model).model;
-  const Examples examples = read_examples(command.data, &model);
+  ReadOptions data = command.data;
+  data.needs_target = false;
+  const Examples examples = read_examples(data, &model);
   const std::vector<double> scores = decision_function(model, examples.features);
   write_result(
       model.is_classifier() ? classes_csv(model, scores, examples.rows()) : values_csv(scores),
       command.output);
-  for (const std::string& note : examples.notes) write_message("note", note);
+  write_remarks(examples.notes, examples.warnings);
   return 0;
 }
 

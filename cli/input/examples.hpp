@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "wasserfit/model.hpp"
+#include "wasserfit/table.hpp"
 
 namespace wasserfit::cli {
 
@@ -22,6 +22,14 @@ struct ReadOptions {
   std::string target;
   std::string weight;
   std::vector<std::string> ignore;
+  std::vector<std::string> numeric;
+  std::vector<std::string> categorical;
+  std::vector<std::string> dates;
+
+  std::vector<std::string> missing;
+  std::string date_order;  ///< "dmy", "mdy", or empty to tell by the contents
+  /// Whether rows without a target are left out.
+  bool needs_target = true;
 };
 
 struct Examples {
@@ -34,12 +42,21 @@ struct Examples {
   std::vector<double> weights;
   std::vector<Index> lines;  ///< where each row stands in the file
   Schema schema;
+  std::vector<Index> indicators;
+  /// What a table's features were made from, and its header.
+  TypedTable table;
+  std::vector<std::string> header;
   /// What was guessed or left out, for the user.
   std::vector<std::string> notes;
+  std::vector<std::string> warnings;
   /// Keeps alive what the views point to.
   std::vector<std::shared_ptr<const void>> storage;
 
   [[nodiscard]] Index rows() const { return std::ssize(lines); }
+
+  [[nodiscard]] Index feature_count() const {
+    return std::visit([](const auto& view) { return view.columns; }, features);
+  }
 
   template <class Value>
   const Value& keep(Value value) {
@@ -51,6 +68,11 @@ struct Examples {
 
 /// With a model, the features are the model's, in its order. Throws InvalidInput or FileError.
 Examples read_examples(const ReadOptions& options, const Model* model = nullptr);
+/// The same, from the file's bytes.
+Examples parse_examples(std::string bytes, const ReadOptions& options, const Model* model = nullptr);
+
+/// Its name, or its number from 1 where it has none.
+std::string column_label(const Examples& examples, Index column);
 
 /// Its name, or else its column or index in the training file.
 std::string feature_name(const Schema& schema, Index feature);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 #include <set>
 
 #include "input/text.hpp"
@@ -11,20 +12,30 @@ namespace {
 
 constexpr Index kSampleRows = 40;
 
-bool is_number(std::string_view cell) { return parse_number(cell) || parse_number(cell, ','); }
+bool is_number(std::string_view cell) { return parse_amount(cell) || parse_amount(cell, ','); }
 
-// The first that splits most rows alike. The comma comes late because it may be a decimal mark.
+// How many of the first rows it parts into one and the same number of cells, if most are parted.
+Index count_even_rows(std::string_view text, char delimiter) {
+  const Records sample(text.substr(0, 1 << 22), delimiter, kSampleRows);
+  std::map<Index, Index> rows_by_width;
+  Index parted = 0;
+  Index most = 0;
+  for (Index row = 0; row < sample.size(); ++row) {
+    if (sample.width(row) == 1) continue;
+    ++parted;
+    most = std::max(most, ++rows_by_width[sample.width(row)]);
+  }
+  return 2 * parted >= sample.size() ? most : 0;
+}
+
+// The first of equals wins. The comma comes late because it may be a decimal mark.
 char find_delimiter(std::string_view text, const std::string& given) {
   if (given == "tab" || given == "\\t") return '\t';
   if (given.size() == 1) return given[0];
   if (!given.empty()) refuse("--delimiter takes one character or 'tab', not {}", quote(given));
-  for (const char delimiter : {'\t', ';', '|', ',', ' '}) {
-    const Records sample(text.substr(0, 1 << 22), delimiter, kSampleRows);
-    Index split_rows = 0;
-    for (Index row = 0; row < sample.size(); ++row) split_rows += sample.width(row) > 1 ? 1 : 0;
-    if (split_rows > 0 && 2 * split_rows >= sample.size()) return delimiter;
-  }
-  return ',';
+  const char best = std::ranges::max({'\t', ';', '|', ','}, {}, [&](char one) { return count_even_rows(text, one); });
+  if (count_even_rows(text, best) > 0) return best;
+  return count_even_rows(text, ' ') > 0 ? ' ' : ',';
 }
 
 // A title is a lone text above wider rows, or a comment.
@@ -73,8 +84,9 @@ bool has_header(const Table& table, const std::vector<std::string>& known_names,
     }
   }
   const auto is_there = [&](const std::string& name) { return cells.contains(name); };
-  if (numbers == 0 || (!known_names.empty() && std::ranges::all_of(known_names, is_there)))
-    return true;
+  if (!known_names.empty() && std::ranges::all_of(known_names, is_there)) return true;
+  // Categories come again further down, and names do not.
+  if (numbers == 0) return words > 0 || table.rows() <= 2 || has_unique_text(table, width);
   if (table.rows() == 1) return false;
   if (words == 0 && counts_up && numbers > 1 && has_unique_text(table, width)) return true;
   // pandas numbers the columns of an array from 0.
@@ -86,6 +98,21 @@ bool has_header(const Table& table, const std::vector<std::string>& known_names,
       path, table.records.line(table.first_row));
 }
 
+// A first row of data may end in missing values.
+Index width_without_header(const Table& table) {
+  Index widest = 0;
+  for (Index row = table.first_row; row < table.records.size(); ++row) widest = std::max(widest, table.records.filled_width(row));
+  return std::min(widest, table.records.width(table.first_row));
+}
+
+// R's write.table puts no name above its row numbers.
+bool has_unnamed_row_numbers(const Table& table) {
+  for (Index row = 0; row < table.rows(); ++row) {
+    if (table.records.width(table.first_row + row) != table.width + 1 || table.cell(row, 0) != std::to_string(row + 1)) return false;
+  }
+  return table.rows() > 1;
+}
+
 void check_widths(const Table& table, const std::string& path) {
   const Records& records = table.records;
   for (Index row = table.first_row; row < records.size(); ++row) {
@@ -95,19 +122,16 @@ void check_widths(const Table& table, const std::string& path) {
   }
 }
 
-// 1,234 may be either kind of number, so it takes a value such as 0,5 or 1,25 to decide.
+// 1,234 may be either kind of number, so it takes a value such as 0,5 or 1,234.5 to decide.
 char find_decimal_mark(const Table& table, const std::string& path) {
   std::string doubt;
   for (Index row = 0; row < table.rows(); ++row) {
     for (Index column = 0; column < table.width; ++column) {
       const std::string_view cell = table.cell(row, column);
-      const std::size_t mark = cell.find_first_of(".,");
-      if (mark == std::string_view::npos || !parse_number(cell, cell[mark])) continue;
-      const std::string_view whole = cell.substr(0, mark).substr(cell.starts_with('-') ? 1 : 0);
-      const bool may_group =
-          cell.size() == mark + 4 && !whole.empty() && whole.size() <= 3 && whole[0] != '0';
-      if (!may_group) return cell[mark];
-      if (cell[mark] == ',' && doubt.empty()) {
+      if (std::ranges::none_of(cell, [](char letter) { return letter == '.' || letter == ','; })) continue;
+      const bool with_point = parse_amount(cell, '.').has_value();
+      if (with_point != parse_amount(cell, ',').has_value()) return with_point ? '.' : ',';
+      if (with_point && doubt.empty() && cell.find(',') != std::string_view::npos) {
         doubt = fmt::format("line {}: {}", table.records.line(table.first_row + row), quote(cell));
       }
     }
@@ -115,7 +139,7 @@ char find_decimal_mark(const Table& table, const std::string& path) {
   if (doubt.empty()) return '.';
   refuse(
       "{}, {} may have a decimal comma or a thousands separator; give --decimal , for the first, "
-      "or remove the separators",
+      "or --decimal . for the second",
       path, doubt);
 }
 
@@ -142,6 +166,12 @@ Table read_table(std::string_view text, const ReadOptions& options,
       table.names.emplace_back(table.cell(0, column));
     }
     ++table.first_row;
+    if (has_unnamed_row_numbers(table)) {
+      table.names.insert(table.names.begin(), "");
+      ++table.width;
+    }
+  } else {
+    table.width = width_without_header(table);
   }
   if (table.rows() == 0) refuse("{} has a header but no rows", path);
   check_widths(table, path);

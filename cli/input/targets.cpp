@@ -20,12 +20,7 @@ using Key = std::variant<double, std::string>;
 
 Key key_of(std::string_view cell, char decimal_mark) {
   if (const auto number = parse_number(cell, decimal_mark)) return *number;
-  std::string text(cell);
-  if (text.size() > 1 && text.ends_with('.')) text.pop_back();
-  for (char& letter : text) {
-    if (text.size() > 1 && letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  }
-  return text;
+  return cell.size() > 1 ? fold_spelling(cell) : std::string(cell);
 }
 
 bool has_several_labels(const Examples& examples) {
@@ -92,7 +87,7 @@ TaskGuess guess_task(const Examples& examples) {
   Index words = 0;
   bool whole = true;
   for (const std::string_view cell : examples.targets) {
-    const auto number = parse_number(cell, examples.decimal_mark);
+    const auto number = parse_amount(cell, examples.decimal_mark);
     words += number || is_missing(cell) ? 0 : 1;
     if (!number) continue;
     whole = whole && is_whole(*number);
@@ -111,7 +106,7 @@ TaskGuess guess_task(const Examples& examples) {
 std::vector<double> numeric_targets(const Examples& examples) {
   std::vector<double> values;
   for (Index row = 0; row < examples.rows(); ++row) {
-    if (const auto number = parse_number(examples.targets[row], examples.decimal_mark)) {
+    if (const auto number = parse_amount(examples.targets[row], examples.decimal_mark)) {
       values.push_back(*number);
       continue;
     }

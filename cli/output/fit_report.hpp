@@ -1,14 +1,24 @@
 #pragma once
 
 #include "input/examples.hpp"
-#include "wasserfit/fit.hpp"
+#include "wasserfit/selection.hpp"
 
 namespace wasserfit::cli {
 
-/// For a person. `task_reason` says why the task was chosen, if it was guessed.
-std::string fit_summary(const Fit& fit, const Examples& examples, const std::string& task_reason);
+struct Report {
+  Fit fit = {};
+  std::optional<Selection> selection = std::nullopt;
+  std::string holdout = {};      ///< the file that the selection was scored on, if any
+  std::string task_reason = {};  ///< why the task was chosen, if it was guessed
+};
+
+/// For a person.
+std::string fit_summary(const Report& report, const Examples& examples);
 
 /// One JSON object.
-std::string fit_json(const Fit& fit, const Examples& examples);
+std::string fit_json(const Report& report, const Examples& examples);
+
+/// A sentence for each column that was left out or had values filled in.
+std::vector<std::string> column_remarks(const Examples& examples);
 
 }  // namespace wasserfit::cli

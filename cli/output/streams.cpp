@@ -16,6 +16,7 @@ namespace wasserfit::cli {
 namespace {
 
 constexpr int kInterruptedStatus = 130;
+constexpr std::chrono::milliseconds kRedraw{100};
 std::atomic<bool> writing = false;
 std::atomic<bool> interrupted = false;
 
@@ -64,20 +65,34 @@ void write_message(std::string_view kind, std::string_view message) {
   std::fputs(fmt::format("wasserfit: {}: {}\n", kind, message).c_str(), stderr);
 }
 
+void write_remarks(const std::vector<std::string>& notes, const std::vector<std::string>& warnings) {
+  for (const std::string& note : notes) write_message("note", note);
+  for (const std::string& warning : warnings) write_message("warning", warning);
+}
+
 ProgressLine::ProgressLine(bool verbose)
-    : verbose_(verbose), on_terminal_(isatty(STDERR_FILENO) != 0) {}
+    : verbose_(verbose), on_terminal_(isatty(STDERR_FILENO) != 0), next_draw_(std::chrono::steady_clock::now() + 2 * kRedraw) {}
 
 ProgressLine::~ProgressLine() {
   if (shown_) std::fputs("\r\033[K", stderr);
 }
 
 void ProgressLine::show(const Progress& progress) {
-  if (!verbose_ && (!on_terminal_ || progress.seconds < next_seconds_)) return;
-  next_seconds_ = progress.seconds + 0.1;
+  if (!verbose_ && !on_terminal_) return;
+  draw(fmt::format("fitting output {}, step {}: gap {:.1e}, {:.2f} s", progress.output + 1, progress.iteration, progress.gap, progress.seconds));
+}
+
+void ProgressLine::show(Index done, Index total) {
+  constexpr Index kWidth = 30;
+  draw(fmt::format("cross-validating [{:<{}}] {} of {} models", std::string(kWidth * done / total, '#'), kWidth, done, total));
+}
+
+void ProgressLine::draw(const std::string& text) {
+  const auto now = std::chrono::steady_clock::now();
+  if (!verbose_ && (!on_terminal_ || now < next_draw_)) return;
+  next_draw_ = now + kRedraw;
   shown_ = !verbose_;
-  fmt::print(stderr, "{}fitting output {}, step {}: gap {:.1e}, {:.2f} s{}",
-             shown_ ? "\r\033[K" : "", progress.output + 1, progress.iteration, progress.gap,
-             progress.seconds, shown_ ? "" : "\n");
+  fmt::print(stderr, "{}{}{}", shown_ ? "\r\033[K" : "", text, shown_ ? "" : "\n");
 }
 
 }  // namespace wasserfit::cli

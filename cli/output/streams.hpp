@@ -1,6 +1,7 @@
 // Results go to standard output or a file, and everything else to standard error.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <string>
 #include <vector>
@@ -20,6 +21,7 @@ void check_output_path(const std::string& path, const std::vector<std::string>& 
 /// To standard output if `path` is empty or "-".
 void write_result(std::string_view text, const std::string& path = {});
 void write_message(std::string_view kind, std::string_view message);
+void write_remarks(const std::vector<std::string>& notes, const std::vector<std::string>& warnings);
 
 /// A line that follows a long fit on a terminal; with `verbose`, a line for every step.
 class ProgressLine {
@@ -30,12 +32,16 @@ class ProgressLine {
   ProgressLine& operator=(const ProgressLine&) = delete;
 
   void show(const Progress& progress);
+  /// A bar for a cross-validation.
+  void show(Index done, Index total);
 
  private:
+  void draw(const std::string& text);
+
   bool verbose_;
   bool on_terminal_;
   bool shown_ = false;
-  double next_seconds_ = 0.5;
+  std::chrono::steady_clock::time_point next_draw_;
 };
 
 }  // namespace wasserfit::cli

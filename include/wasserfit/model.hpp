@@ -1,26 +1,13 @@
 #pragma once
 
-#include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "wasserfit/data.hpp"
 #include "wasserfit/options.hpp"
+#include "wasserfit/schema.hpp"
 
 namespace wasserfit {
-
-/// How the model's features are found in a file. `fit` leaves it for the caller to fill.
-struct Schema {
-  std::vector<std::string> feature_names = {};  ///< empty where the features have no names
-  std::optional<std::string> target_name = std::nullopt;
-  /// For a table without a header: its width, and each feature's and the target's column from 0.
-  std::optional<Index> table_width = std::nullopt;
-  std::vector<Index> feature_columns = {};
-  std::optional<Index> target_column = std::nullopt;
-  /// For a LIBSVM file: the index of the first feature, 0 or 1.
-  std::optional<Index> first_index = std::nullopt;
-};
 
 /// One linear function for a regressor or two classes, else one for each class or label.
 struct Model {
@@ -29,7 +16,7 @@ struct Model {
   Index features = 0;
   std::vector<double> coefficients;  ///< outputs x features, output after output
   std::vector<double> intercepts;    ///< one an output
-  /// With `standardize`: the training data's standard deviations, the units of the radius.
+  /// With `standardize`: the units of the radius, which are the training data's standard deviations, and 1 for indicators.
   std::vector<double> deviations;
   /// Ascending; of two, a positive score means the second. With several labels, one a label.
   std::vector<Label> classes;
@@ -37,6 +24,9 @@ struct Model {
   Schema schema;
 
   [[nodiscard]] Index outputs() const { return std::ssize(intercepts); }
+  [[nodiscard]] std::span<const double> coefficients_of(Index output) const {
+    return std::span(coefficients).subspan(output * features, features);
+  }
   [[nodiscard]] bool is_classifier() const { return options.task == Task::classification; }
   [[nodiscard]] bool has_probabilities() const;
 };

@@ -54,6 +54,8 @@ struct Options {
   std::vector<double> feature_cost_matrix = {};
   /// Price moves in standard deviations. The coefficients stay in the data's units.
   bool standardize = false;
+  /// The positions of features that stand for categories, which `standardize` leaves as they are.
+  std::vector<Index> indicators = {};
   bool fit_intercept = true;
   ClassWeight class_weight = {};
 

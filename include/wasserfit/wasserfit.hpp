@@ -1,6 +1,7 @@
 // Everything that wasserfit offers to a C++ program.
 #pragma once
 
+#include "wasserfit/cells.hpp"
 #include "wasserfit/data.hpp"
 #include "wasserfit/errors.hpp"
 #include "wasserfit/files.hpp"
@@ -11,4 +12,7 @@
 #include "wasserfit/model_file.hpp"
 #include "wasserfit/options.hpp"
 #include "wasserfit/runtime.hpp"
+#include "wasserfit/schema.hpp"
+#include "wasserfit/selection.hpp"
 #include "wasserfit/summary.hpp"
+#include "wasserfit/table.hpp"

@@ -1,36 +1,8 @@
 // wasserfit._core: the public C++ API, name for name. Its stub is _core.pyi.
-#include <nanobind/stl/filesystem.h>
-#include <nanobind/stl/function.h>
-#include <nanobind/stl/optional.h>
-#include <nanobind/stl/pair.h>
-#include <nanobind/stl/string.h>
-#include <nanobind/stl/string_view.h>
-#include <nanobind/stl/variant.h>
-#include <nanobind/stl/vector.h>
-
-#include "arrays.hpp"
-#include "wasserfit/wasserfit.hpp"
+#include "module.hpp"
 
 namespace wasserfit::python {
 namespace {
-
-using namespace nb::literals;
-
-template <auto Member, class Class>
-void bind_array(nb::class_<Class>& type, const char* name) {
-  type.def_prop_rw(
-      name, [](const Class& self) { return array_of(self.*Member); },
-      [](Class& self, const Doubles& values) {
-        (self.*Member).assign(values.data(), values.data() + values.size());
-      });
-}
-
-template <auto Member, class Class, class Parser>
-void bind_named(nb::class_<Class>& type, const char* name, Parser from_name) {
-  type.def_prop_rw(
-      name, [](const Class& self) { return name_of(self.*Member); },
-      [from_name](Class& self, std::string_view value) { self.*Member = from_name(value); });
-}
 
 void bind_options(nb::module_& module) {
   nb::class_<LossParameters>(module, "LossParameters")
@@ -58,6 +30,7 @@ void bind_options(nb::module_& module) {
       .def_rw("norm", &Options::norm)
       .def_rw("label_cost", &Options::label_cost)
       .def_rw("standardize", &Options::standardize)
+      .def_rw("indicators", &Options::indicators)
       .def_rw("fit_intercept", &Options::fit_intercept)
       .def_ro("class_weight", &Options::class_weight)
       .def_rw("tol", &Options::tol)
@@ -69,21 +42,13 @@ void bind_options(nb::module_& module) {
 }
 
 void bind_model(nb::module_& module) {
-  nb::class_<Schema>(module, "Schema")
-      .def_rw("feature_names", &Schema::feature_names)
-      .def_rw("target_name", &Schema::target_name, nb::for_setter("value"_a.none()))
-      .def_rw("table_width", &Schema::table_width, nb::for_setter("value"_a.none()))
-      .def_rw("feature_columns", &Schema::feature_columns)
-      .def_rw("target_column", &Schema::target_column, nb::for_setter("value"_a.none()))
-      .def_rw("first_index", &Schema::first_index, nb::for_setter("value"_a.none()));
-
   nb::class_<Model> model(module, "Model");
   model.def_rw("options", &Model::options)
       .def_rw("radius", &Model::radius)
       .def_rw("features", &Model::features)
       .def_rw("classes", &Model::classes)
       .def_rw("multi_label", &Model::multi_label)
-      .def_ro("schema", &Model::schema)
+      .def_rw("schema", &Model::schema)
       .def_prop_ro("is_classifier", &Model::is_classifier);
   bind_array<&Model::coefficients>(model, "coefficients");
   bind_array<&Model::intercepts>(model, "intercepts");
@@ -110,32 +75,6 @@ void bind_summary(nb::module_& module) {
       .def_ro("summary", &Fit::summary);
 }
 
-using Reporter = std::function<void(Index, int, double, double)>;
-
-Fit fit_arrays(nb::handle matrix, const Doubles& targets, const std::optional<Doubles>& weights,
-               const std::vector<Label>& class_names, Options options,
-               const std::optional<std::pair<Doubles, Doubles>>& start, const Reporter& report) {
-  const Dataset data{features_of(matrix), span_of(targets),
-                     weights ? span_of(*weights) : std::span<const double>(),
-                     targets.ndim() == 2 ? static_cast<Index>(targets.shape(1)) : 0, class_names};
-  if (report) {
-    options.progress = [&](const Progress& at) {
-      report(at.output, at.iteration, at.gap, at.seconds);
-    };
-  }
-  options.interrupt = [] {
-    const nb::gil_scoped_acquire acquire;
-    return PyErr_CheckSignals() != 0;
-  };
-  try {
-    const nb::gil_scoped_release release;
-    return fit(data, options,
-               start ? WarmStart{span_of(start->first), span_of(start->second)} : WarmStart{});
-  } catch (const Interrupted&) {
-    throw nb::python_error();  // whatever the signal's handler raised
-  }
-}
-
 template <class Function>
 nb::object array_without_gil(const Function& compute) {
   decltype(compute()) result;
@@ -147,8 +86,6 @@ nb::object array_without_gil(const Function& compute) {
 }
 
 void bind_functions(nb::module_& module) {
-  module.def("fit", fit_arrays, "features"_a, "targets"_a, "sample_weight"_a.none(),
-             "class_names"_a, "options"_a, "start"_a.none(), "progress"_a.none());
   module.def("decision_function", [](const Doubles& coefficients, const Doubles& intercepts,
                                      nb::handle matrix, int threads) {
     const Features features = features_of(matrix);
@@ -185,7 +122,9 @@ NB_MODULE(_core, module) {
   namespace python = wasserfit::python;
   nanobind::register_exception_translator(python::translate);
   python::bind_options(module);
+  python::bind_tables(module);
   python::bind_model(module);
   python::bind_summary(module);
+  python::bind_fitting(module);
   python::bind_functions(module);
 }

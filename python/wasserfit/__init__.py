@@ -4,6 +4,7 @@ from wasserfit import _core
 from wasserfit._base import ConstantModelWarning
 from wasserfit._classifier import WassersteinClassifier
 from wasserfit._core import instruction_set
+from wasserfit._cross_validated import WassersteinClassifierCV, WassersteinRegressorCV
 from wasserfit._losses import PiecewiseAffine
 from wasserfit._model_file import load, save
 from wasserfit._regressor import WassersteinRegressor
@@ -14,7 +15,9 @@ __all__ = [
     "ConstantModelWarning",
     "PiecewiseAffine",
     "WassersteinClassifier",
+    "WassersteinClassifierCV",
     "WassersteinRegressor",
+    "WassersteinRegressorCV",
     "instruction_set",
     "load",
     "save",

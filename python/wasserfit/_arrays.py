@@ -4,6 +4,7 @@ scikit-learn's validation takes longer than a small fit, so arrays that are alre
 wants them pass straight through. The core finds NaN and infinity in a pass that it makes anyway.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
 Doubles = NDArray[np.float64]
 Features = NDArray[Any] | tuple[NDArray[Any], NDArray[Any], NDArray[Any], int]
+# The features, the targets, the weights and the names of the classes.
+Data = tuple[Features, Doubles, Doubles | None, Sequence[Any]]
 
 _FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
 _READY_TYPES = (np.ndarray, scipy.sparse.csr_matrix, scipy.sparse.csr_array)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Literal, TypeVar
 
 import numpy as np
+import scipy.sparse
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
@@ -15,8 +16,9 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from wasserfit import _core
-from wasserfit._arrays import Doubles, check_features, check_weights
+from wasserfit._arrays import Data, Doubles, check_features, check_weights
 from wasserfit._losses import PiecewiseAffine
+from wasserfit._tables import score_table
 
 Radius = float | Literal["auto"]
 _Value = TypeVar("_Value")
@@ -53,6 +55,11 @@ def _doubles(value: Any) -> Doubles:
     return np.asarray(value, dtype=np.float64)
 
 
+def _positions(value: Any) -> list[int]:
+    is_mask = np.asarray(value).dtype == bool
+    return [operator.index(entry) for entry in (np.flatnonzero(value) if is_mask else value)]
+
+
 def _print_progress(output: int, step: int, gap: float, seconds: float) -> None:
     print(
         f"[wasserfit] output {output}, step {step}: gap {gap:.1e}, {seconds:.2f} s", file=sys.stderr
@@ -68,6 +75,7 @@ class WassersteinModel(BaseEstimator):
     label_cost: float
     feature_costs: ArrayLike | None
     standardize: bool
+    indicators: ArrayLike | None
     fit_intercept: bool
     tol: float
     max_iter: int
@@ -86,6 +94,7 @@ class WassersteinModel(BaseEstimator):
     status_: Any
 
     _task: str
+    _multi_label = False
     # For `save`: the parameters as they were at `fit`, and how the command finds the columns.
     _fitted_params: dict[str, Any]
     _schema: dict[str, Any]
@@ -108,16 +117,16 @@ class WassersteinModel(BaseEstimator):
     def _options(self) -> _core.Options:
         loss = "piecewise_affine" if isinstance(self.loss, PiecewiseAffine) else str(self.loss)
         options = _core.Options(self._task, loss, self._loss_parameters())
-        if not (isinstance(self.radius, str) and self.radius == "auto"):
-            options.radius = convert("radius", self.radius, float, "a number or 'auto'")
+        self._set_ball(options)
         options.norm = convert("norm", self.norm, float, "1, 2 or inf")
-        options.label_cost = convert("label_cost", self.label_cost, float, "a number")
         options.standardize = convert("standardize", self.standardize, _flag, "True or False")
         options.fit_intercept = convert("fit_intercept", self.fit_intercept, _flag, "True or False")
         options.tol = convert("tol", self.tol, float, "a number")
         steps = convert("max_iter", self.max_iter, operator.index, "a whole number")
         options.max_iter = max(-1, min(steps, 2**31 - 1))
         options.threads = self._threads()
+        if self.indicators is not None:
+            options.indicators = convert("indicators", self.indicators, _positions, "column numbers")
         if self.feature_costs is not None:
             costs = convert(
                 "feature_costs", self._costs_in_order(), _doubles, "an array of numbers"
@@ -132,6 +141,11 @@ class WassersteinModel(BaseEstimator):
                     f"{self.n_features_in_}, the number of features, not of shape {costs.shape}"
                 )
         return options
+
+    def _set_ball(self, options: _core.Options) -> None:
+        if not (isinstance(self.radius, str) and self.radius == "auto"):
+            options.radius = convert("radius", self.radius, float, "a number or 'auto'")
+        options.label_cost = convert("label_cost", self.label_cost, float, "a number")
 
     def _costs_in_order(self) -> Any:
         """Match a pandas Series of costs to the features by name."""
@@ -159,6 +173,7 @@ class WassersteinModel(BaseEstimator):
             "radius": "auto" if options.radius is None else options.radius,
             "norm": options.norm if options.norm == np.inf else int(options.norm),
             "feature_costs": costs if costs.size else None,
+            "indicators": options.indicators or None,
             **{name: getattr(options, name) for name in plain},
         }
 
@@ -171,17 +186,20 @@ class WassersteinModel(BaseEstimator):
         cores = os.cpu_count() or 1
         return min(jobs, cores) if jobs > 0 else max(1, cores + 1 + jobs)
 
-    def _fit(self, X: Any, y: Any, sample_weight: ArrayLike | None) -> None:
+    def _solve(self, data: Data, options: _core.Options) -> _core.Fit:
+        is_warm = self.warm_start and self.__sklearn_is_fitted__()
+        start = self._linear_functions() if is_warm else None
+        return _core.fit(data, options, start, _print_progress if self.verbose else None)
+
+    def _fit(self, X: Any, y: Any, sample_weight: ArrayLike | None, solve: Callable[[Data, _core.Options], _core.Fit] | None = None) -> None:
         earlier = self.__dict__.copy()
         try:
+            self._schema = {}
+            vars(self).pop("encoded_names_", None)
             features = check_features(self, X, reset=True)
             targets, class_names = self._encode_targets(y)
             weights = check_weights(sample_weight, len(targets))
-            progress = _print_progress if self.verbose else None
-            start = self._linear_functions() if self.warm_start and "coef_" in earlier else None
-            fit = _core.fit(
-                features, targets, weights, class_names, self._options(), start, progress
-            )
+            fit = (solve or self._solve)((features, targets, weights, class_names), self._options())
         except BaseException:  # a refused or interrupted fit leaves the earlier model whole
             self.__dict__ = earlier
             raise
@@ -189,7 +207,7 @@ class WassersteinModel(BaseEstimator):
         self._adopt(fit, {"target_name": name} if isinstance(name, str) else {})
         for warning in fit.summary.warnings:
             category = ConstantModelWarning if warning.status == "constant" else ConvergenceWarning
-            warnings.warn(warning.message, category, stacklevel=3)
+            warnings.warn(warning.message, category, stacklevel=4 if solve else 3)
 
     def _encode_targets(self, y: Any) -> tuple[Doubles, Sequence[Any]]:
         """Return the targets as the core takes them, and the names of the classes."""
@@ -198,8 +216,7 @@ class WassersteinModel(BaseEstimator):
     def _adopt(self, fit: _core.Fit, schema: dict[str, Any]) -> None:
         """Set the fitted attributes."""
         model = fit.model
-        self.intercept_ = model.intercepts
-        self.coef_ = model.coefficients.reshape(len(self.intercept_), -1)
+        self._set_functions(model.coefficients, model.intercepts)
         self.radius_ = model.radius
         self.scale_ = model.deviations if self.standardize else None
         certificates = fit.summary.certificates
@@ -208,6 +225,16 @@ class WassersteinModel(BaseEstimator):
             setattr(self, attribute, values[0] if len(values) == 1 else np.array(values))
         self._fitted_params = {k: v for k, v in vars(self).items() if "_" not in (k[0], k[-1])}
         self._schema = schema
+
+    def _set_functions(self, coefficients: Doubles, intercepts: Doubles) -> None:
+        self.coef_, self.intercept_ = coefficients.reshape(len(intercepts), -1), intercepts
+
+    def _core_schema(self) -> _core.Schema:
+        schema = _core.Schema()
+        schema.feature_names = list(getattr(self, "feature_names_in_", ()))
+        for field, value in getattr(self, "_schema", {}).items():
+            setattr(schema, field, value)
+        return schema
 
     def _linear_functions(self) -> tuple[Doubles, Doubles]:
         return (
@@ -219,7 +246,10 @@ class WassersteinModel(BaseEstimator):
         """Return ``w @ x + b``, of shape (n_samples, n_outputs)."""
         if not self.__sklearn_is_fitted__():
             check_is_fitted(self)
-        features = check_features(self, X, reset=False)
-        coefficients, intercepts = self._linear_functions()
-        scores = _core.decision_function(coefficients, intercepts, features, self._threads())
-        return scores.reshape(-1, len(intercepts))
+        functions = self._linear_functions()
+        if getattr(self, "_schema", {}).get("encodings") and not scipy.sparse.issparse(X):
+            scores = score_table(X, self._core_schema(), functions, self._threads())
+        else:
+            features = check_features(self, X, reset=False)
+            scores = _core.decision_function(*functions, features, self._threads())
+        return scores.reshape(-1, len(functions[1]))

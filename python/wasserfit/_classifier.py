@@ -49,13 +49,15 @@ class WassersteinClassifier(ClassifierMixin, WassersteinModel):
     ----------
     loss : {"logistic", "hinge", "smooth_hinge"} or PiecewiseAffine, default="logistic"
         Only the logistic loss gives probabilities.
-    %(ball)s
+    %(radius)s
+    %(norm)s
     label_cost : float, default=inf
         The cost of flipping a label; ``inf`` means that labels are exact. A finite cost pulls
         probabilities toward one half, by about ``radius / label_cost``.
     %(features)s
     class_weight : dict or "balanced", default=None
         Multiplies the weights of each class's rows. With several labels the keys are 0 and 1.
+    %(warm_start)s
     %(solver)s
 
     Attributes
@@ -79,7 +81,6 @@ class WassersteinClassifier(ClassifierMixin, WassersteinModel):
 
     _task = "classification"
     classes_: NDArray[Any]
-    _multi_label: bool
 
     def __init__(
         self,
@@ -90,6 +91,7 @@ class WassersteinClassifier(ClassifierMixin, WassersteinModel):
         label_cost: float = np.inf,
         feature_costs: ArrayLike | None = None,
         standardize: bool = False,
+        indicators: ArrayLike | None = None,
         fit_intercept: bool = True,
         class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
         tol: float = 1e-6,
@@ -104,6 +106,7 @@ class WassersteinClassifier(ClassifierMixin, WassersteinModel):
         self.label_cost = label_cost
         self.feature_costs = feature_costs
         self.standardize = standardize
+        self.indicators = indicators
         self.fit_intercept = fit_intercept
         self.class_weight = class_weight
         self.tol = tol

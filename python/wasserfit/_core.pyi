@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 _Doubles: TypeAlias = NDArray[np.float64]
 _Features: TypeAlias = NDArray[Any] | tuple[NDArray[Any], NDArray[Any], NDArray[Any], int]
 _Label: TypeAlias = float | int | bool | str
+_Data: TypeAlias = tuple[_Features, _Doubles, _Doubles | None, Sequence[_Label]]
+_Rows: TypeAlias = NDArray[np.intp]
 
 class LossParameters:
     delta: float
@@ -35,12 +37,16 @@ class Options:
     feature_costs: _Doubles
     feature_cost_matrix: _Doubles
     standardize: bool
+    indicators: Sequence[int]
     fit_intercept: bool
     tol: float
     max_iter: int
     threads: int
 
+class ColumnEncoding: ...
+
 class Schema:
+    encodings: Sequence[ColumnEncoding]
     feature_names: Sequence[str]
     target_name: str | None
     table_width: int | None
@@ -57,8 +63,7 @@ class Model:
     deviations: _Doubles
     classes: Sequence[_Label]
     multi_label: bool
-    @property
-    def schema(self) -> Schema: ...
+    schema: Schema
     @property
     def is_classifier(self) -> bool: ...
 
@@ -85,11 +90,54 @@ class Fit:
     @property
     def summary(self) -> Summary: ...
 
+class Search:
+    radii: Sequence[float]
+    radius_count: int
+    label_costs: Sequence[float]
+    def set_scoring(self, name: str, /) -> None: ...
+    def add_fold(self, training: _Rows, validation: _Rows, /) -> None: ...
+
+class FoldModel:
+    fold: int
+    radius: float
+    label_cost: float
+    coefficients: _Doubles
+    intercepts: _Doubles
+
+class Trial:
+    radius: float
+    label_cost: float
+    scores: Sequence[float]
+    mean: float
+    deviation: float
+
+class Selection:
+    sign: int
+    radii: Sequence[float]
+    label_costs: Sequence[float]
+    trials: Sequence[Trial]
+    best: int
+
+def cross_validate(
+    data: _Data,
+    options: Options,
+    search: Search,
+    scorer: Callable[[FoldModel], float] | None,
+    progress: Callable[[int, int], None] | None,
+) -> tuple[Fit, Selection]: ...
+def make_folds(data: _Data, options: Options, /) -> list[tuple[_Rows, _Rows]]: ...
+def column_names(schema: Schema, /) -> list[str]: ...
+def match_columns(schema: Schema, names: Sequence[str], width: int, /) -> list[int]: ...
+def score_table(
+    coefficients: _Doubles,
+    intercepts: _Doubles,
+    schema: Schema,
+    columns: Sequence[tuple[_Doubles, Sequence[str] | None]],
+    threads: int,
+    /,
+) -> tuple[_Doubles, list[tuple[int, int, str]]]: ...
 def fit(
-    features: _Features,
-    targets: _Doubles,
-    sample_weight: _Doubles | None,
-    class_names: Sequence[_Label],
+    data: _Data,
     options: Options,
     start: tuple[_Doubles, _Doubles] | None,
     progress: Callable[[int, int, float, float], None] | None,

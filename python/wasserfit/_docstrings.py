@@ -1,15 +1,16 @@
-"""The parts of the estimators' docstrings that both have."""
+"""The parts of the estimators' docstrings that several have."""
 
 from typing import TypeVar
 
 _Class = TypeVar("_Class", bound=type)
 
 _SHARED = {
-    "ball": """\
+    "radius": """\
 radius : float or "auto", default="auto"
         The mean transport cost that the adversary may spend; 0 gives the ordinary fit. "auto" is
-        a fraction of the data's sampling noise, so it follows the data's scale and size.
-    norm : {1, 2, inf}, default=2
+        a fraction of the data's sampling noise, so it follows the data's scale and size.""",
+    "norm": """\
+norm : {1, 2, inf}, default=2
         The norm in which moves of the features are priced. The coefficients are penalised in its
         dual, so ``inf`` gives sparse models.""",
     "features": """\
@@ -20,15 +21,41 @@ feature_costs : array-like of shape (n_features,) or (n_features, n_features), d
     standardize : bool, default=False
         Price moves in standard deviations of each feature. The coefficients stay in the data's
         units, and sparse data stays sparse.
+    indicators : array-like of int, default=None
+        The columns, by number or as a mask, that stand for categories. ``standardize`` leaves them
+        as they are.
     fit_intercept : bool, default=True
         The intercept is never penalised.""",
+    "warm_start": """\
+warm_start : bool, default=False
+        Start from the model of the last fit. The optimum is the same, and often found sooner.""",
+    "search": """\
+cv : int, splitter or iterable of folds, default=None
+        None is five shuffled folds, the same each time, with each class spread evenly. Anything
+        else is as in ``GridSearchCV``. Given ``groups``, None and an int keep each group together.
+    scoring : str or callable, default=None
+        Any scikit-learn scorer. These are computed in C++, which is much faster: "accuracy", "auc",
+        "average_precision", "log_loss", "mae", "rmse", "pinball", and scikit-learn's names for them.
+        None takes the log loss, RMSE or pinball loss if that is the model's, else accuracy or MAE.""",
+    "radii": """\
+radii : int or array-like, default=None
+        The radii to try, or how many (None is 10) to spread down from about the one at which the
+        model becomes constant.""",
+    "selection": """\
+radius_, label_cost_ : float
+        The pair with the best mean score, with which the model was then fitted to all the data.
+    radii_, label_costs_ : ndarray
+        Those that were tried, in descending order.
+    cv_results_ : dict
+        As in ``GridSearchCV``, with an entry for each pair. Larger scores are better, so losses are
+        negated. A score that is undefined on a fold is NaN, and the mean leaves it out.
+    best_score_, best_index_, best_params_
+        As in ``GridSearchCV``.""",
     "solver": """\
 tol : float, default=1e-6
         The relative duality gap at which the fit stops. A fit that misses it warns.
     max_iter : int, default=1000
         The most solver steps.
-    warm_start : bool, default=False
-        Start from the model of the last fit. The optimum is the same, and often found sooner.
     n_jobs : int, default=None
         The number of threads; None leaves it to OpenMP, which joblib and threadpoolctl govern.
         The model does not depend on it.
@@ -48,7 +75,7 @@ radius_ : float
     n_iter_ : int
         The solver steps taken.
     scale_ : ndarray of shape (n_features,) or None
-        With ``standardize``, each feature's standard deviation.
+        With ``standardize``, each feature's standard deviation, or 1 for an indicator.
     n_features_in_ : int
         The number of features seen by ``fit``.
     feature_names_in_ : ndarray of shape (n_features,)

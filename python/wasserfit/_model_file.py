@@ -11,7 +11,7 @@ from wasserfit._base import CERTIFICATE_FIELDS, WassersteinModel
 from wasserfit._classifier import WassersteinClassifier
 from wasserfit._regressor import WassersteinRegressor
 
-_SCHEMA_FIELDS = ("target_name", "table_width", "feature_columns", "target_column", "first_index")
+_SCHEMA_FIELDS = ("target_name", "table_width", "feature_columns", "target_column", "first_index", "feature_names", "encodings")
 
 
 def save(model: WassersteinClassifier | WassersteinRegressor, path: str | os.PathLike[str]) -> None:
@@ -22,7 +22,8 @@ def save(model: WassersteinClassifier | WassersteinRegressor, path: str | os.Pat
     Parameters
     ----------
     model : WassersteinClassifier or WassersteinRegressor
-        A fitted model whose classes, if any, are strings, numbers or booleans.
+        A fitted model whose classes, if any, are strings, numbers or booleans. A cross-validated
+        one is saved as the model that it chose.
     path : str or path-like
         The file to write.
     """
@@ -31,9 +32,11 @@ def save(model: WassersteinClassifier | WassersteinRegressor, path: str | os.Pat
     check_is_fitted(model)
     fit = _core.Fit()
     saved = fit.model
-    saved.options = copy.copy(model).set_params(**model._fitted_params)._options()
+    as_fitted = copy.copy(model).set_params(**model._fitted_params)
+    as_fitted.n_features_in_ = model.coef_.shape[-1]
+    saved.options = as_fitted._options()
     saved.radius = model.radius_
-    saved.features = model.n_features_in_
+    saved.features = as_fitted.n_features_in_
     saved.coefficients, saved.intercepts = model._linear_functions()
     if model.scale_ is not None:
         saved.deviations = model.scale_
@@ -47,9 +50,7 @@ def save(model: WassersteinClassifier | WassersteinRegressor, path: str | os.Pat
         if saved.classes != classes:
             raise ValueError("cannot save classes beyond 64-bit integers; use strings")
         saved.multi_label = model._multi_label
-    saved.schema.feature_names = list(getattr(model, "feature_names_in_", ()))
-    for field, value in model._schema.items():
-        setattr(saved.schema, field, value)
+    saved.schema = model._core_schema()
 
     certificates = [_core.Certificate() for _ in saved.intercepts]
     for field, attribute in CERTIFICATE_FIELDS.items():
@@ -71,16 +72,19 @@ def load(path: str | os.PathLike[str]) -> WassersteinClassifier | WassersteinReg
     Returns
     -------
     model : WassersteinClassifier or WassersteinRegressor
-        The fitted model.
+        The fitted model. One that the command fitted to a table predicts from raw DataFrames, as the
+        command does from files, and its ``encoded_names_`` name the entries of ``coef_``.
     """
     fit = _core.load(path)
     saved = fit.model
     kind = WassersteinClassifier if saved.is_classifier else WassersteinRegressor
     model = kind(**kind._params_from(saved))
     model._adopt(fit, {field: getattr(saved.schema, field) for field in _SCHEMA_FIELDS})
-    model.n_features_in_ = saved.features
-    if saved.schema.feature_names:
-        model.feature_names_in_ = np.array(saved.schema.feature_names, dtype=object)
+    model.n_features_in_ = len(saved.schema.encodings) or saved.features
+    if names := _core.column_names(saved.schema):
+        model.feature_names_in_ = np.array(names, dtype=object)
+    if saved.schema.encodings:
+        model.encoded_names_ = np.array(saved.schema.feature_names, dtype=object)
     if isinstance(model, WassersteinClassifier):
         model.classes_ = np.array(saved.classes)
         model._multi_label = saved.multi_label

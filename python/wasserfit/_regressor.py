@@ -28,7 +28,8 @@ class WassersteinRegressor(RegressorMixin, WassersteinModel):
     ----------
     loss : str or PiecewiseAffine, default="squared"
         One of "squared", "absolute", "huber", "epsilon_insensitive" and "pinball".
-    %(ball)s
+    %(radius)s
+    %(norm)s
     label_cost : float, default=inf
         The cost of moving a target by one unit; ``inf`` means that targets are exact.
     metric : {"separable", "joint"}, default="separable"
@@ -40,6 +41,7 @@ class WassersteinRegressor(RegressorMixin, WassersteinModel):
     quantile : float, default=0.5
         What the pinball loss predicts: 0.9 is the 90th percentile. Strictly between 0 and 1.
     %(features)s
+    %(warm_start)s
     %(solver)s
 
     Attributes
@@ -74,6 +76,7 @@ class WassersteinRegressor(RegressorMixin, WassersteinModel):
         quantile: float = 0.5,
         feature_costs: ArrayLike | None = None,
         standardize: bool = False,
+        indicators: ArrayLike | None = None,
         fit_intercept: bool = True,
         tol: float = 1e-6,
         max_iter: int = 1000,
@@ -91,6 +94,7 @@ class WassersteinRegressor(RegressorMixin, WassersteinModel):
         self.quantile = quantile
         self.feature_costs = feature_costs
         self.standardize = standardize
+        self.indicators = indicators
         self.fit_intercept = fit_intercept
         self.tol = tol
         self.max_iter = max_iter
@@ -165,6 +169,5 @@ class WassersteinRegressor(RegressorMixin, WassersteinModel):
             **{name: getattr(parameters, name) for name in _LOSS_PARAMETERS},
         }
 
-    def _adopt(self, fit: _core.Fit, schema: dict[str, Any]) -> None:
-        super()._adopt(fit, schema)
-        self.coef_, self.intercept_ = self.coef_[0], float(self.intercept_[0])
+    def _set_functions(self, coefficients: Doubles, intercepts: Doubles) -> None:
+        self.coef_, self.intercept_ = coefficients, float(intercepts[0])

@@ -49,11 +49,11 @@ double noise_length(const Vector& deviations, Norm norm) {
 
 }  // namespace
 
-double automatic_radius(const Sample& sample, const Coordinates& coordinates, const Problem& first,
-                        Norm transport, double label_cost) {
-  const double noise = kShareOfNoise * noise_length(capped(coordinates.spreads()), transport) /
+double automatic_radius(const Formulation& formulation, double label_cost) {
+ const Sample& sample = formulation.sample();
+  const double noise = kShareOfNoise * noise_length(capped(formulation.coordinates().spreads()), formulation.transport_norm()) /
                        std::sqrt(sample.size());
-  if (sample.classes().empty()) return noise * regression_slope(first);
+  if (!formulation.classifies()) return noise * regression_slope(formulation.problem(0, {0, infinity}));
 
   Eigen::ArrayXd shares(sample.outputs());
   for (Index k = 0; k < shares.size(); ++k) {

@@ -1,13 +1,11 @@
 #pragma once
 
-#include "fit/coordinates.hpp"
-#include "fit/sample.hpp"
+#include "fit/formulation.hpp"
 
 namespace wasserfit {
 
 /// A fraction of the sampling noise in the constant model's gradient, measured in the transport
-/// norm. `first` is the first output's problem; its penalty is not read.
-double automatic_radius(const Sample& sample, const Coordinates& coordinates, const Problem& first,
-                        Norm transport, double label_cost);
+/// norm.
+double automatic_radius(const Formulation& formulation, double label_cost);
 
 }  // namespace wasserfit

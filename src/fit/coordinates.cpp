@@ -39,6 +39,7 @@ Coordinates::Coordinates(MatrixPtr matrix, const Vector& weights, const Options&
   Moments moments = checked_moments(*matrix_, weights);
   if (options.standardize) {
     deviations_ = moments.variances.cwiseSqrt();
+    deviations_(picking(options.indicators)).setOnes();
     if (!intercept_) find_intercept_column(moments);
   }
   set_scales(moments, options);

@@ -51,6 +51,7 @@ void require(bool holds, std::string_view name, std::string_view rule, double va
 
 Task validate(const Options& options, Index features) {
   const Task task = resolve_task(options);
+  if (features == 0) throw InvalidInput("the data has no features");
   make_loss(options.loss);
   const double radius = options.radius.value_or(0);
   require(radius >= 0 && radius < infinity, "radius", "finite and not negative", radius);
@@ -61,6 +62,9 @@ Task validate(const Options& options, Index features) {
   require(options.max_iter >= 1, "max_iter", "at least 1", options.max_iter);
   require(options.threads >= 0, "threads", "at least 0", options.threads);
   validate_costs(options, features);
+  for (const Index feature : options.indicators) {
+    require(feature >= 0 && feature < features, "each of indicators", "a feature's position", static_cast<double>(feature));
+  }
 
   const ClassWeight& class_weight = options.class_weight;
   if (task == Task::regression && (class_weight.balanced || !class_weight.values.empty())) {

@@ -185,6 +185,8 @@ void checkpoint() {
   if (role.team != nullptr) role.team->poll(!role.is_helper);
 }
 
+int team_size() { return role.may_share ? omp_get_num_threads() : 1; }
+
 bool on_calling_thread() { return !role.is_helper; }
 
 void run_tasks(Index count, const std::function<void(Index)>& task) {

@@ -41,6 +41,9 @@ void with_threads(int threads, double work, const std::function<bool()>& interru
 /// Throws Interrupted once `interrupt` has returned true. Cheap enough for any block of work.
 void checkpoint();
 
+/// The threads that a loop started here would have.
+int team_size();
+
 /// False on a helper.
 bool on_calling_thread();
 

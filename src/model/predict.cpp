@@ -5,6 +5,7 @@
 #include "linalg/eigen_kernels.hpp"
 #include "linalg/matrix.hpp"
 #include "linalg/passes.hpp"
+#include "model/linear_scores.hpp"
 #include "wasserfit/errors.hpp"
 #include "wasserfit/model.hpp"
 
@@ -27,6 +28,8 @@ void apply_sigmoid(std::vector<double>& values) {
   eigen_kernels().exp(values.data(), all.size());
   for_rows(all, [&](auto at) { at.set(values, 1 / (1 + at(values))); });
 }
+
+}  // namespace
 
 std::vector<double> linear_scores(std::span<const double> coefficients,
                                   std::span<const double> intercepts, const Matrix& matrix) {
@@ -56,8 +59,6 @@ std::vector<double> linear_scores(std::span<const double> coefficients,
   if (!as_vector(scores).allFinite()) require_finite(matrix);
   return scores;
 }
-
-}  // namespace
 
 bool Model::has_probabilities() const { return std::holds_alternative<Logistic>(options.loss); }
 

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <system_error>
 
-#include "model_file/model_json.hpp"
+#include "model_file/migrate.hpp"
 #include "wasserfit/errors.hpp"
 #include "wasserfit/files.hpp"
 
@@ -14,7 +14,6 @@ namespace wasserfit {
 namespace {
 
 constexpr const char* kFormat = "wasserfit-model";
-constexpr int kVersion = 1;
 constexpr int kDeepest = 16;
 
 // 64-bit FNV-1a, of the bytes added so far
@@ -54,27 +53,27 @@ std::uint64_t checksum(const Json& json, Hash path, int depth) {
 
 std::string checksum(const Json& model) { return std::to_string(checksum(model, {}, 0)); }
 
-Fit open_envelope(const Json& file) {
+Fit open_envelope(Json file) {
   if (!file.is_object() || !file.contains("format") || file["format"] != kFormat) {
     throw InvalidInput("it is not a wasserfit model");
   }
-  if (const auto version = file.at("version").get<double>(); version != kVersion) {
-    throw InvalidInput("it has format version " + to_string(version) + ", and this release reads " +
-                       std::to_string(kVersion) + "; upgrade wasserfit");
+  const auto version = file.at("version").get<double>();
+  if (!(version >= 1 && version <= kFormatVersion)) {
+    throw InvalidInput("it has format version " + to_string(version) + ", and this release reads up to " + std::to_string(kFormatVersion) + "; upgrade wasserfit");
   }
   if (file.at("checksum") != checksum(file.at("model"))) {
     throw InvalidInput(
         "it was edited or damaged after it was saved (the checksum differs); restore it or fit "
         "again");
   }
-  return fit_from_json(file.at("model"));
+  return fit_from_json(migrate(std::move(file.at("model")), static_cast<int>(version)));
 }
 
 }  // namespace
 
 void save(const Fit& fit, const std::filesystem::path& path) {
   Json model = to_json(fit);
-  Json file = {{"format", kFormat}, {"version", kVersion}, {"checksum", checksum(model)}};
+  Json file = {{"format", kFormat}, {"version", kFormatVersion}, {"checksum", checksum(model)}};
   file["model"] = std::move(model);
   try {
     write_atomically(path, file.dump(1) + '\n');

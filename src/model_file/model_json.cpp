@@ -15,6 +15,15 @@ void expect(bool holds, const std::string& what) {
   if (!holds) throw InvalidInput(what);
 }
 
+void encoding_fields(const auto& field, auto& encoding) {
+  field("name", encoding.name);
+  field("kind", encoding.kind);
+  field("fill", encoding.fill);
+  field("day_first", encoding.day_first);
+  field("categories", encoding.categories);
+  field("missing", encoding.missing);
+}
+
 // Two archives go through the same list of fields, so that what is written is what is read.
 struct Writer {
   Json& json;
@@ -33,6 +42,11 @@ struct Writer {
     }
   }
   static Json encode(double value) { return value == infinity ? Json("inf") : Json(value); }
+  static Json encode(const ColumnEncoding& encoding) {
+    Json object;
+    encoding_fields(Writer{object}, encoding);
+    return object;
+  }
   static Json encode(const Label& label) {
     return std::visit([](const auto& value) { return Json(value); }, label);
   }
@@ -43,6 +57,7 @@ struct Writer {
   template <class Value>
   static Json encode(const std::vector<Value>& values) {
     Json array = Json::array();
+    array.get_ref<Json::array_t&>().reserve(values.size());
     for (const Value& value : values) array.push_back(encode(value));
     return array;
   }
@@ -69,6 +84,8 @@ struct Reader {
   static void decode(const Json& from, Task& value) { value = task_from_name(text(from)); }
   static void decode(const Json& from, Metric& value) { value = metric_from_name(text(from)); }
   static void decode(const Json& from, Status& value) { value = status_from_name(text(from)); }
+  static void decode(const Json& from, ColumnKind& value) { value = column_kind_from_name(text(from)); }
+  static void decode(const Json& from, ColumnEncoding& value) { encoding_fields(Reader{from}, value); }
   static void decode(const Json& from, Label& value) {
     if (from.is_string()) {
       value = text(from);
@@ -111,6 +128,7 @@ void option_fields(const auto& field, auto& options) {
   field("feature_costs", options.feature_costs);
   field("feature_cost_matrix", options.feature_cost_matrix);
   field("standardize", options.standardize);
+  field("indicators", options.indicators);
   field("fit_intercept", options.fit_intercept);
   field("balance_classes", options.class_weight.balanced);
   field("class_weight", options.class_weight.values);
@@ -133,12 +151,13 @@ void schema_fields(const auto& field, auto& schema) {
   field("feature_columns", schema.feature_columns);
   field("target_column", schema.target_column);
   field("first_index", schema.first_index);
+  field("encodings", schema.encodings);
 }
 
 struct Output {
   double intercept = 0;
   Certificate certificate;
-  std::vector<Index> indices;  // of the coefficients that are not 0
+  std::optional<std::vector<Index>> indices;  // of the values, unless all are there
   std::vector<double> values;
 };
 
@@ -163,13 +182,18 @@ void check_shape(const Model& model, Index outputs) {
                                : outputs == 1 && classes == 0 && !model.multi_label,
          "the outputs do not match the classes");
   const Schema& schema = model.schema;
-  for (const std::size_t size :
-       {model.deviations.size(), schema.feature_names.size(), schema.feature_columns.size()}) {
+  std::size_t encoded = schema.feature_columns.size();
+  expect(schema.encodings.empty() || schema.encodings.size() == encoded, "the encodings do not match the columns");
+  for (const ColumnEncoding& encoding : schema.encodings) {
+    expect((encoding.kind == ColumnKind::category) != encoding.categories.empty(), "a column's categories do not match its kind");
+    encoded += encoding.features() - 1;
+  }
+  for (const std::size_t size : {model.deviations.size(), schema.feature_names.size(), encoded}) {
     expect(size == 0 || std::cmp_equal(size, model.features), "a list does not match the features");
   }
   const auto in_table = [&](Index column) { return column >= 0 && column < schema.table_width; };
   expect(std::ranges::all_of(schema.feature_columns, in_table) &&
-             (!schema.target_column || in_table(*schema.target_column)) &&
+             (!schema.target_column || in_table(*schema.target_column)) && std::ranges::count(schema.feature_columns, schema.target_column) == 0 &&
              schema.table_width.has_value() != schema.feature_columns.empty(),
          "a column lies outside the table");
   expect(schema.first_index.value_or(0) == 0 || schema.first_index == 1,
@@ -191,11 +215,12 @@ Json to_json(const Fit& fit) {
   schema_fields(Writer{json["schema"]}, model.schema);
   for (Index k = 0; k < model.outputs(); ++k) {
     Output output{model.intercepts[k], fit.summary.certificates[k], {}, {}};
+    const auto all = std::span(model.coefficients).subspan(k * model.features, model.features);
+    if (4 * std::ranges::count(all, 0.0) > model.features) output.indices.emplace();
     for (Index j = 0; j < model.features; ++j) {
-      const double value = model.coefficients[k * model.features + j];
-      if (value == 0) continue;
-      output.indices.push_back(j);
-      output.values.push_back(value);
+      if (output.indices && all[j] == 0) continue;
+      if (output.indices) output.indices->push_back(j);
+      output.values.push_back(all[j]);
     }
     output_fields(Writer{json["outputs"].emplace_back()}, output);
   }
@@ -215,10 +240,10 @@ Fit fit_from_json(const Json& json) {
   for (const Json& entry : outputs) {
     Output output;
     output_fields(Reader{entry}, output);
-    expect(output.indices.size() == output.values.size(),
+    expect(std::ssize(output.values) == (output.indices ? std::ssize(*output.indices) : model.features),
            "indices and coefficients differ in number");
-    for (std::size_t i = 0; i < output.indices.size(); ++i) {
-      const Index feature = output.indices[i];
+    for (Index i = 0; i < std::ssize(output.values); ++i) {
+      const Index feature = output.indices ? (*output.indices)[i] : i;
       expect(feature >= 0 && feature < model.features, "an index lies outside the features");
       model.coefficients[model.outputs() * model.features + feature] = output.values[i];
     }

@@ -106,4 +106,32 @@ Vector constant_scores(const Problem& problem, const Vector& coefficients) {
   return intercept - problem.targets.array();
 }
 
+Vector constant_model_gradient(const Problem& problem) {
+  const Vector scores = constant_scores(problem, best_constant_model(problem));
+  const auto gradient_for = [&](const Vector& slopes) {
+    return problem.design.multiply_transposed(problem.weights.cwiseProduct(slopes));
+  };
+  const double size = std::sqrt(problem.weights.dot(scores.cwiseAbs2()));
+  const LossFunction* loss = loss_of(problem.risk);
+  if (loss == nullptr) return gradient_for(scores / (size > 0 ? size : 1));
+
+  // At a kink, the slopes of its two sides are mixed so that they do not pull on the intercept.
+  const Vector signs = problem.targets.size() == 0 ? problem.design.signs() : Vector::Ones(problem.rows());
+  const auto slopes_at = [&](double shift) {
+    Vector slopes = scores + shift * signs;
+    reduce_tiles(slopes.size(), 20, [&](Range tile) {
+      Expansion losses;
+      loss->expand(&slopes[tile.begin], tile.size(), losses);
+      std::copy_n(losses.slopes.begin(), tile.size(), &slopes[tile.begin]);
+      return std::array{0.0};
+    });
+    return slopes;
+  };
+  const Vector below = slopes_at(-1e-6 * size);
+  const Vector above = slopes_at(1e-6 * size);
+  const double low = problem.weights.dot(below.cwiseProduct(signs));
+  const double high = problem.weights.dot(above.cwiseProduct(signs));
+  return gradient_for(below + (high > low ? std::clamp(low / (low - high), 0.0, 1.0) : 0) * (above - below));
+}
+
 }  // namespace wasserfit

@@ -23,15 +23,18 @@ Status status_of(const Problem& problem, const Judge& judge) {
 
 }  // namespace
 
-Solution solve(const Problem& problem, double tolerance, StepCounter steps, const Vector& start) {
-  constexpr double kWarmGap = 1e-3;
+Solution solve(const Problem& problem, double tolerance, StepCounter steps, const Hints& hints) {
   const Vector constant = best_constant_model(problem);
   Judge judge(problem, constant, constant_scores(problem, constant), tolerance, steps);
-  if (start.size() > 0) judge.offer(start);
-  solve_by_shape(problem, judge, judge.has_start() ? kWarmGap * judge.scale() : 0);
+  judge.accept_bound(hints.lower_bound);
+  for (const Vector& start : hints.starts) {
+    if (start.size() > 0 && !judge.satisfied()) judge.offer(start);
+  }
+  const double first = judge.objective();
+  solve_by_shape(problem, judge, judge.has_start() ? std::min(hints.gap * judge.scale(), judge.absolute_gap()) : 0);
   return {judge.coefficients(),
           {as_loss(problem.risk, judge.objective()), as_loss(problem.risk, judge.lower_bound()),
-           judge.gap(), steps.taken, status_of(problem, judge)}};
+           judge.gap(), steps.taken, status_of(problem, judge)}, judge.scale() > 0 ? (first - judge.objective()) / judge.scale() : 0};
 }
 
 }  // namespace wasserfit

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include "solvers/certificate/judge.hpp"
 #include "wasserfit/summary.hpp"
 
@@ -8,11 +10,23 @@ namespace wasserfit {
 struct Solution {
   Vector coefficients;
   Certificate certificate;
+  /// How far above it the best start was, as a share of what there was to gain.
+  double progress = 0;
+};
+
+/// What is known from similar problems.
+struct Hints {
+  /// Guesses at the coefficients; an empty one is none.
+  std::vector<Vector> starts = {};
+  /// A guess at the best start's `Solution::progress`.
+  double gap = 1e-3;
+  /// Proven, for this problem's objective.
+  double lower_bound = -std::numeric_limits<double>::infinity();
 };
 
 /// Runs the methods that suit the problem's shape, from the quickest to the surest, until the
-/// relative gap is at most `tolerance`. `start` is empty, or a guess at the coefficients.
+/// relative gap is at most `tolerance`.
 Solution solve(const Problem& problem, double tolerance, StepCounter steps,
-               const Vector& start = {});
+               const Hints& hints = {});
 
 }  // namespace wasserfit

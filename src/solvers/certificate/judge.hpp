@@ -33,6 +33,9 @@ class Judge {
   /// Takes the coefficients as they are.
   void offer(const Vector& coefficients);
 
+  /// One that the judge of a relaxed problem has proven.
+  void accept_bound(double bound) { lower_bound_ = std::max(lower_bound_, bound); }
+
   [[nodiscard]] bool satisfied() const { return gap() <= tolerance_; }
   /// Counts a step. False if none is left. Throws Interrupted.
   [[nodiscard]] bool allows_step(double estimated_gap) const;

@@ -16,7 +16,7 @@
 #include "solvers/coordinate/flip_step.hpp"
 #include "solvers/coordinate/momentum.hpp"
 #include "solvers/coordinate/reach_control.hpp"
-#include "solvers/coordinate/shuffle.hpp"
+#include "linalg/shuffle.hpp"
 
 namespace wasserfit {
 namespace {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "linalg/vectors.hpp"
-#include "solvers/coordinate/shuffle.hpp"
+#include "linalg/shuffle.hpp"
 
 namespace wasserfit {
 namespace {

@@ -20,22 +20,43 @@ Symmetric gram_with_targets(const Problem& problem) {
   return gram;
 }
 
+// Upper triangular, and scaled for rows of equal weight. Empty if the factorisation fails.
+Eigen::MatrixXd triangular_factor(const Problem& problem) {
+  Cholesky cholesky;
+  if (!cholesky.factor(gram_with_targets(problem))) return {};
+  return std::sqrt(static_cast<double>(problem.columns() + 1)) *
+         Eigen::MatrixXd(cholesky.lower().transpose().triangularView<Eigen::Upper>());
+}
+
+Problem problem_on(const Eigen::MatrixXd& factor, const Problem& problem) {
+  const Index columns = problem.columns();
+  return {Design(make_matrix(factor.leftCols(columns)), Vector::Ones(columns), false),
+          factor.col(columns),
+          Vector::Constant(columns + 1, 1 / static_cast<double>(columns + 1)),
+          problem.risk,
+          problem.penalty,
+          problem.column_sizes};
+}
+
 }  // namespace
+
+bool suits_compression(const Problem& problem) {
+  constexpr double kMostPasses = 500;
+  return loss_of(problem.risk) == nullptr && problem.rows() > problem.columns() &&
+         factorisation_cost(problem.design, SystemKind::column_space) < kMostPasses * problem.design.matrix().pass_cost();
+}
+
+std::optional<Problem> compress_least_squares(const Problem& problem) {
+  const Eigen::MatrixXd factor = triangular_factor(problem);
+  if (factor.size() == 0) return std::nullopt;
+  return problem_on(factor, problem);
+}
 
 void compressed_least_squares(const Problem& problem, Judge& judge) {
   const Index columns = problem.columns();
-  const auto rows = static_cast<double>(columns + 1);
-  Cholesky cholesky;
-  if (!cholesky.factor(gram_with_targets(problem))) return;
-  const Eigen::MatrixXd factor =
-      std::sqrt(rows) *
-      Eigen::MatrixXd(cholesky.lower().transpose().triangularView<Eigen::Upper>());
-  const Problem small{Design(make_matrix(factor.leftCols(columns)), Vector::Ones(columns), false),
-                      factor.col(columns),
-                      Vector::Constant(columns + 1, 1 / rows),
-                      problem.risk,
-                      problem.penalty,
-                      problem.column_sizes};
+  const Eigen::MatrixXd factor = triangular_factor(problem);
+  if (factor.size() == 0) return;
+  const Problem small = problem_on(factor, problem);
   Judge inner(small, judge.coefficients(), judge.tolerance() / 2, judge);
   if (problem.penalty.penalised.empty()) {  // ordinary least squares, to full accuracy
     inner.offer(factor.topLeftCorner(columns, columns)

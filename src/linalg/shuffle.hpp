@@ -9,6 +9,8 @@ namespace wasserfit {
 /// The same orders on every platform, which std::shuffle does not promise.
 class Shuffler {
  public:
+  explicit Shuffler(std::uint64_t seed = 0) : state_(seed) {}
+
   void operator()(Indices& items) {
     for (std::uint64_t left = items.size(); left > 1; --left) {
       state_ = state_ * 6364136223846793005U + 1442695040888963407U;
@@ -17,7 +19,7 @@ class Shuffler {
   }
 
  private:
-  std::uint64_t state_ = 0;
+  std::uint64_t state_;
 };
 
 }  // namespace wasserfit

@@ -1,0 +1,114 @@
+#include "commands/fit_options.hpp"
+
+#include "input/table.hpp"
+#include "input/text.hpp"
+
+namespace wasserfit::cli {
+namespace {
+
+double number_for(std::string_view flag, std::string_view text) {
+  if (text == "inf") return infinity;
+  if (const auto value = parse_number(text)) return *value;
+  refuse("{} takes a number, not {}", flag, quote(text));
+}
+
+// NAME=VALUE settings, as a value for each of `count` things; 1 where none is given.
+std::vector<double> by_name(std::string_view flag, const std::vector<std::string>& settings,
+                            Index count, const std::function<std::string(Index)>& name_of, const std::vector<std::string>& aliases = {}) {
+  std::vector<double> values(settings.empty() ? 0 : count, 1.0);
+  for (const std::string& setting : settings) {
+    const std::size_t sign = setting.rfind('=');
+    if (sign == std::string::npos) refuse("{} takes NAME=VALUE, not {}", flag, quote(setting));
+    const std::string name = setting.substr(0, sign);
+    const double value = number_for(flag, setting.substr(sign + 1));
+    std::vector<std::string> others;
+    for (Index k = 0; k < count; ++k) {
+      if (name_of(k) == name || (!aliases.empty() && aliases[k] == name)) {
+        values[k] = value;
+      } else {
+        others.push_back(name_of(k));
+      }
+    }
+    if (std::ssize(others) == count) refuse("{}: {} is not among {}", flag, quote(name), quote_some(others));
+  }
+  return values;
+}
+
+std::vector<double> read_cost_matrix(const std::string& path) {
+  Examples source;
+  source.path = path;
+  const Table table = read_table(as_text(read_bytes(path), path, "UTF-8"), {}, {}, source);
+  std::vector<double> entries;
+  for (Index i = 0; i < table.rows() * table.width; ++i) {
+    const std::string_view cell = table.cell(i / table.width, i % table.width);
+    const auto entry = parse_number(cell, table.decimal_mark);
+    if (!entry) refuse("{}: {} is not a number", path, quote(cell));
+    entries.push_back(*entry);
+  }
+  return entries;
+}
+
+ClassWeight class_weight(const std::vector<std::string>& settings, const Classes& classes) {
+  if (settings == std::vector<std::string>{"balanced"}) return {.balanced = true};
+  const std::vector<Label> names =
+      classes.multi_label ? std::vector<Label>{0.0, 1.0} : classes.names;
+  return {.values = by_name("--class-weight", settings, std::ssize(names),
+                            [&](Index k) { return to_string(names[k]); })};
+}
+
+}  // namespace
+
+std::string choose_loss(const FitCommand& command, const Examples& examples, Options& options) {
+  const LossParameters& parameters = command.loss_parameters;
+  const bool has_pieces = !parameters.slopes.empty() || !parameters.offsets.empty();
+  std::string loss = command.loss.empty() && has_pieces ? "piecewise_affine" : command.loss;
+  if (!command.task.empty()) {
+    options.task = task_from_name(command.task);
+  } else if (!loss.empty()) {
+    options.task = task_of(loss_from_name(loss));
+  }
+  std::string reason;
+  if (!options.task) {
+    const TaskGuess guess = guess_task(examples);
+    options.task = guess.task;
+    reason = guess.reason;
+  }
+  if (loss.empty()) loss = options.task == Task::classification ? Logistic::name : Squared::name;
+  options.loss = loss_from_name(loss, parameters);
+
+  const LossParameters used = parameters_of(options.loss);
+  if (used.delta != parameters.delta || used.epsilon != parameters.epsilon ||
+      used.quantile != parameters.quantile || used.slopes != parameters.slopes) {
+    refuse(
+        "the {} loss does not take that parameter: --delta is for --loss huber, --epsilon for "
+        "epsilon_insensitive, --quantile for pinball and --slopes for piecewise_affine",
+        loss);
+  }
+  return reason;
+}
+
+Options early_options(const FitCommand& command) {
+  Options options = command.options;
+  if (!command.radius.empty() && command.radius != "auto") options.radius = number_for("--radius", command.radius);
+  options.label_cost = command.label_cost.value_or(infinity);
+  options.metric = metric_from_name(command.metric);
+  if (!command.feature_cost_matrix.empty()) options.feature_cost_matrix = read_cost_matrix(command.feature_cost_matrix);
+  return options;
+}
+
+void add_named_options(const FitCommand& command, const Examples& examples, const Classes& classes, Options& options) {
+  if (options.task == Task::regression && !command.class_weights.empty()) refuse("--class-weight is for classification only");
+  options.class_weight = class_weight(command.class_weights, classes);
+  // A category's feature answers to its own name and to its column's.
+  std::vector<std::string> columns;
+  for (const TypedColumn& column : examples.table.columns) {
+    const std::string& name = column.encoding.name;
+    columns.insert(columns.end(), column.encoding.features(), name.empty() ? std::to_string(column.position + 1) : name);
+  }
+  options.feature_costs = by_name("--feature-cost", command.feature_costs, examples.feature_count(),
+                                  [&](Index j) { return feature_name(examples.schema, j); }, columns);
+  options.standardize = command.standardize.value_or(examples.is_table);
+  options.indicators = examples.indicators;
+}
+
+}  // namespace wasserfit::cli

@@ -1,0 +1,18 @@
+// From `fit`'s flags to the library's options.
+#pragma once
+
+#include "commands/commands.hpp"
+#include "input/targets.hpp"
+
+namespace wasserfit::cli {
+
+/// Those that need no data, so that a mistyped flag is refused before a long read.
+Options early_options(const FitCommand& command);
+
+/// Sets the loss and the task, each from the other or else from the data. Says why, if it guessed.
+std::string choose_loss(const FitCommand& command, const Examples& examples, Options& options);
+
+/// Sets the options that speak of features and classes.
+void add_named_options(const FitCommand& command, const Examples& examples, const Classes& classes, Options& options);
+
+}  // namespace wasserfit::cli

@@ -1,0 +1,80 @@
+#include <nlohmann/json.hpp>
+
+#include "output/fit_report.hpp"
+
+namespace wasserfit::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+constexpr Index kMostListedZeros = 100000;
+
+Json number(double value) { return value == infinity ? Json("inf") : Json(value); }
+
+Json named_coefficients(const Model& model, Index output) {
+  Json::object_t named;
+  const auto values = model.coefficients_of(output);
+  for (Index j = 0; j < model.features; ++j) {
+    if (values[j] == 0 && model.features > kMostListedZeros) continue;
+    named.emplace_back(feature_name(model.schema, j), values[j]);  // no search for the key
+  }
+  return named;
+}
+
+Json selection_json(const Selection& selection) {
+  Json json = {{"scoring", name_of(selection.scoring.value())}, {"folds", selection.trials[0].scores.size()}, {"score", selection.trials[selection.best].mean}};
+  for (const Trial& trial : selection.trials) {
+    json["trials"].push_back({{"radius", trial.radius}, {"label_cost", number(trial.label_cost)}, {"scores", trial.scores}, {"mean", trial.mean}});
+  }
+  return json;
+}
+
+Json columns_json(const Examples& examples) {
+  Json::object_t named;
+  for (const TypedColumn& column : examples.table.columns) {
+    const ColumnEncoding& encoding = column.encoding;
+    Json entry = {{"kind", name_of(encoding.kind)}, {"missing", column.missing}};
+    if (encoding.fill) entry["fill"] = *encoding.fill;
+    if (encoding.kind == ColumnKind::category) entry["categories"] = encoding.categories;
+    named.emplace_back(column_label(examples, column.position), std::move(entry));
+  }
+  for (const auto& [position, reason] : examples.table.unused) {
+    named.emplace_back(column_label(examples, position), Json{{"kind", "left out"}, {"reason", reason}});
+  }
+  return named;
+}
+
+}  // namespace
+
+std::string fit_json(const Report& report, const Examples& examples) {
+  const Fit& fit = report.fit;
+  const Model& model = fit.model;
+  Json json = {{"rows", examples.rows()},
+               {"features", model.features},
+               {"task", name_of(model.is_classifier() ? Task::classification : Task::regression)},
+               {"loss", name_of(model.options.loss)},
+               {"radius", model.radius},
+               {"norm", number(model.options.norm)},
+               {"label_cost", number(model.options.label_cost)},
+               {"standardize", model.options.standardize},
+               {"seconds", fit.summary.seconds}};
+  for (const Label& label : model.classes) {
+    std::visit([&](const auto& value) { json["classes"].push_back(value); }, label);
+  }
+  for (Index k = 0; k < model.outputs(); ++k) {
+    const auto field = [&](const char* key) -> Json& {
+      return model.outputs() == 1 ? json[key] : json[key][to_string(model.classes[k])];
+    };
+    const Certificate& proof = fit.summary.certificates[k];
+    field("worst_case_loss") = proof.worst_case_loss;
+    field("lower_bound") = proof.lower_bound;
+    field("duality_gap") = number(proof.duality_gap);
+    field("status") = name_of(proof.status);
+    field("intercept") = model.intercepts[k];
+    field("coefficients") = named_coefficients(model, k);
+  }
+  if (report.selection) json["cross_validation"] = selection_json(*report.selection);
+  if (examples.is_table) json["columns"] = columns_json(examples);
+  return json.dump(2) + '\n';
+}
+
+}  // namespace wasserfit::cli

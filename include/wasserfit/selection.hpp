@@ -1,0 +1,97 @@
+// Choosing the radius and the label cost by cross-validation.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+#include "wasserfit/fit.hpp"
+
+namespace wasserfit {
+
+/// The first three are better when larger, and the others when smaller.
+enum class Scoring { accuracy, auc, average_precision, log_loss, mae, rmse, pinball };
+
+std::string_view name_of(Scoring scoring);
+Scoring scoring_from_name(std::string_view name);
+bool larger_is_better(Scoring scoring);
+
+/// Row numbers, counted from 0.
+struct Fold {
+  std::vector<Index> training;
+  std::vector<Index> validation;
+};
+
+/// One setting's model on one fold, laid out as in `Model`.
+struct FoldModel {
+  Index fold = 0;
+  double radius = 0;
+  double label_cost = infinity;
+  std::vector<double> coefficients = {};
+  std::vector<double> intercepts = {};
+};
+
+struct Search {
+  /// Empty: `radius_count` radii, down from about the one at which the model becomes constant.
+  std::vector<double> radii = {};
+  int radius_count = 10;
+  /// Empty: infinity, and for a classifier finite costs that are scaled to the data.
+  std::vector<double> label_costs = {};
+
+  /// The rows are shuffled by `seed` and dealt into this many folds, each class evenly.
+  int fold_count = 5;
+  std::uint64_t seed = 0;
+  /// Instead: these folds.
+  std::vector<Fold> folds = {};
+  /// Instead: fit on all the data, and score on these rows.
+  std::optional<Dataset> holdout = std::nullopt;
+  /// For features that are themselves learnt, such as filled-in values: those of all rows, as
+  /// learnt from the given ones. May be called on any thread.
+  std::function<std::shared_ptr<const Features>(std::span<const Index>)> relearn_features = {};
+
+  /// Empty: the log loss, RMSE or pinball loss where that is the model's, else accuracy or MAE.
+  std::optional<Scoring> scoring = std::nullopt;
+  /// Instead: a score of the caller's, better when larger. May be called on any thread.
+  std::function<double(const FoldModel&)> scorer = {};
+
+  /// Told the number of fold models done and their total, on the calling thread.
+  std::function<void(Index, Index)> progress = {};
+};
+
+struct Trial {
+  double radius = 0;
+  double label_cost = infinity;
+  /// One a fold; NaN where it is undefined, as is the AUC of one class.
+  std::vector<double> scores = {};
+  /// Of the scores that are defined.
+  double mean = 0;
+  double deviation = 0;
+};
+
+struct Selection {
+  std::optional<Scoring> scoring;  ///< empty for the caller's scorer
+  std::vector<double> radii;       ///< descending
+  std::vector<double> label_costs;  ///< descending
+  /// For each radius, each label cost.
+  std::vector<Trial> trials;
+  /// The trial with the best mean, and the first of equals.
+  Index best = 0;
+  /// The linear functions of the folds that missed `tol`. They were scored all the same.
+  Index missed = 0;
+};
+
+struct TunedFit {
+  Fit fit;
+  Selection selection;
+};
+
+/// The folds that `cross_validate` would use. Throws InvalidInput.
+std::vector<Fold> make_folds(const Dataset& data, const Options& options, const Search& search = {});
+
+/// Scores every pair of a radius and a label cost, and fits the best to all the data. Those two
+/// fields of `options` are not read. Each fold learns its own scaling and class weights.
+///
+/// Throws InvalidInput or Interrupted.
+TunedFit cross_validate(const Dataset& data, const Options& options = {}, const Search& search = {});
+
+}  // namespace wasserfit

@@ -1,0 +1,99 @@
+// `fit` and `cross_validate`, which let other Python threads run and answer Ctrl-C.
+#include "module.hpp"
+
+namespace wasserfit::python {
+namespace {
+
+using Rows = nb::ndarray<const Index, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+using Reporter = std::function<void(Index, int, double, double)>;
+// The features, the targets, the weights and the classes' names.
+using Arrays = std::tuple<nb::object, Doubles, std::optional<Doubles>, std::vector<Label>>;
+
+Dataset dataset_of(const Arrays& arrays) {
+  const auto& [matrix, targets, weights, class_names] = arrays;
+  return {features_of(matrix), span_of(targets), weights ? span_of(*weights) : std::span<const double>(),
+          targets.ndim() == 2 ? static_cast<Index>(targets.shape(1)) : 0, class_names};
+}
+
+template <class Compute>
+auto interruptibly(Options& options, const Compute& compute) {
+  options.interrupt = [] {
+    const nb::gil_scoped_acquire acquire;
+    return PyErr_CheckSignals() != 0;
+  };
+  try {
+    const nb::gil_scoped_release release;
+    return compute();
+  } catch (const Interrupted&) {
+    throw nb::python_error();  // whatever the signal's handler raised
+  }
+}
+
+Fit fit_arrays(const Arrays& arrays, Options options, const std::optional<std::pair<Doubles, Doubles>>& start, const Reporter& report) {
+  const Dataset data = dataset_of(arrays);
+  if (report) {
+    options.progress = [&](const Progress& at) { report(at.output, at.iteration, at.gap, at.seconds); };
+  }
+  return interruptibly(options, [&] {
+    return fit(data, options, start ? WarmStart{span_of(start->first), span_of(start->second)} : WarmStart{});
+  });
+}
+
+std::pair<Fit, Selection> cross_validate_arrays(const Arrays& arrays, Options options, Search search,
+                                                const std::function<double(FoldModel)>& scorer,
+                                                const std::function<void(Index, Index)>& progress) {
+  const Dataset data = dataset_of(arrays);
+  if (scorer) search.scorer = std::cref(scorer);
+  if (progress) search.progress = std::cref(progress);
+  TunedFit tuned = interruptibly(options, [&] { return cross_validate(data, options, search); });
+  return {std::move(tuned.fit), std::move(tuned.selection)};
+}
+
+void bind_search(nb::module_& module) {
+  nb::class_<Search>(module, "Search")
+      .def(nb::init<>())
+      .def_rw("radii", &Search::radii)
+      .def_rw("radius_count", &Search::radius_count)
+      .def_rw("label_costs", &Search::label_costs)
+      .def("set_scoring", [](Search& self, std::string_view name) { self.scoring = scoring_from_name(name); })
+      .def("add_fold", [](Search& self, const Rows& training, const Rows& validation) {
+        const auto list = [](const Rows& rows) { return std::vector(rows.data(), rows.data() + rows.size()); };
+        self.folds.push_back({list(training), list(validation)});
+      });
+
+  nb::class_<FoldModel> model(module, "FoldModel");
+  model.def_ro("fold", &FoldModel::fold).def_ro("radius", &FoldModel::radius).def_ro("label_cost", &FoldModel::label_cost);
+  bind_array<&FoldModel::coefficients>(model, "coefficients");
+  bind_array<&FoldModel::intercepts>(model, "intercepts");
+
+  nb::class_<Trial>(module, "Trial")
+      .def_ro("radius", &Trial::radius)
+      .def_ro("label_cost", &Trial::label_cost)
+      .def_ro("scores", &Trial::scores)
+      .def_ro("mean", &Trial::mean)
+      .def_ro("deviation", &Trial::deviation);
+
+  nb::class_<Selection>(module, "Selection")
+      .def_prop_ro("sign", [](const Selection& self) { return !self.scoring || larger_is_better(*self.scoring) ? 1 : -1; })
+      .def_ro("radii", &Selection::radii)
+      .def_ro("label_costs", &Selection::label_costs)
+      .def_ro("trials", &Selection::trials, nb::rv_policy::copy)
+      .def_ro("best", &Selection::best);
+}
+
+}  // namespace
+
+void bind_fitting(nb::module_& module) {
+  bind_search(module);
+  module.def("fit", fit_arrays, "data"_a, "options"_a, "start"_a.none(), "progress"_a.none());
+  module.def("cross_validate", cross_validate_arrays, "data"_a, "options"_a, "search"_a, "scorer"_a.none(), "progress"_a.none());
+  module.def("make_folds", [](const Arrays& arrays, const Options& options) {
+    std::vector<std::pair<nb::object, nb::object>> pairs;
+    for (Fold& fold : make_folds(dataset_of(arrays), options)) {
+      pairs.emplace_back(array_of(std::move(fold.training)), array_of(std::move(fold.validation)));
+    }
+    return pairs;
+  });
+}
+
+}  // namespace wasserfit::python

@@ -1,0 +1,40 @@
+// What the parts of the module share.
+#pragma once
+
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/function.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/variant.h>
+#include <nanobind/stl/vector.h>
+
+#include "arrays.hpp"
+#include "wasserfit/wasserfit.hpp"
+
+namespace wasserfit::python {
+
+using namespace nb::literals;
+
+template <auto Member, class Class>
+void bind_array(nb::class_<Class>& type, const char* name) {
+  type.def_prop_rw(
+      name, [](const Class& self) { return array_of(self.*Member); },
+      [](Class& self, const Doubles& values) {
+        (self.*Member).assign(values.data(), values.data() + values.size());
+      });
+}
+
+template <auto Member, class Class, class Parser>
+void bind_named(nb::class_<Class>& type, const char* name, Parser from_name) {
+  type.def_prop_rw(
+      name, [](const Class& self) { return name_of(self.*Member); },
+      [from_name](Class& self, std::string_view value) { self.*Member = from_name(value); });
+}
+
+void bind_tables(nb::module_& module);
+void bind_fitting(nb::module_& module);
+
+}  // namespace wasserfit::python

@@ -1,0 +1,50 @@
+"""Raw tables, for models that the command fitted. The core reads and encodes the cells."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from wasserfit import _core
+from wasserfit._arrays import Doubles
+
+
+def _column(values: Any) -> tuple[Doubles, list[str] | None]:
+    """Return numbers; or each row's position among the spellings, and those."""
+    is_pandas = hasattr(values, "factorize")
+    if not is_pandas:
+        values = np.asarray(values)
+    if getattr(values.dtype, "kind", "O") in "iuf":
+        numbers = values.to_numpy(np.float64, na_value=np.nan) if is_pandas else values
+        return np.ascontiguousarray(numbers, dtype=np.float64), None
+    if is_pandas:
+        codes, spellings = values.factorize()
+    else:
+        texts = ["" if value is None else str(value) for value in values]
+        spellings, codes = np.unique(texts, return_inverse=True)
+    return codes.astype(np.float64), [str(spelling) for spelling in spellings]
+
+
+def score_table(X: Any, schema: _core.Schema, functions: tuple[Doubles, Doubles], threads: int) -> Doubles:
+    """Return the scores of a DataFrame's or an array's rows, one after the other."""
+    if not hasattr(X, "columns"):
+        X = X if isinstance(X, np.ndarray) else np.array(X, dtype=object)
+    if len(X.shape) != 2:
+        raise ValueError(f"X must be a table with rows and columns, not of shape {X.shape}")
+    labels = list(getattr(X, "columns", ()))
+    numbered = all(isinstance(label, int | np.integer) for label in labels)
+    names = [str(label) for label in labels]
+    if numbered and not set(_core.column_names(schema) or [""]) <= set(names):
+        names = []
+    positions = _core.match_columns(schema, names, X.shape[1])
+    cells = X.iloc if hasattr(X, "iloc") else X
+    columns = [_column(cells[:, position]) for position in positions]
+    scores, remarks = _core.score_table(*functions, schema, columns, threads)
+    for index, count, example in remarks:
+        column = repr(names[positions[index]]) if names else positions[index]
+        warnings.warn(
+            f"column {column} has categories that the model never saw, such as {example!r}, "
+            f"in {count} of {len(X)} rows; they add nothing to the score",
+            stacklevel=4,
+        )
+    return scores

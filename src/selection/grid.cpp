@@ -1,0 +1,91 @@
+#include "selection/grid.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "fit/automatic_radius.hpp"
+#include "fit/validate.hpp"
+#include "problem/constant_model.hpp"
+
+namespace wasserfit {
+namespace {
+
+constexpr int kMostRadii = 10000;
+// Of the erasing radius; low enough that flips at the default costs seldom erase the model.
+constexpr double kFirstShare = 0.7;
+constexpr double kBelowAutomatic = 30;
+
+struct Scales {
+  /// From this radius on, every output is constant with exact labels.
+  double erasing_radius = 0;
+  /// The rows' deviation along the first direction that a model takes, as a length of moves.
+  double spread = 0;
+};
+
+Scales find_scales(const Formulation& formulation) {
+  const Index outputs = formulation.sample().outputs();
+  Scales scales;
+  for (Index output = 0; output < outputs; ++output) {
+    const Problem problem = formulation.problem(output, {1, infinity});
+    const Penalty& penalty = problem.penalty;
+    Vector direction = constant_model_gradient(problem);
+    direction(picking(penalty.free)).setZero();
+    const double transport = penalty.transport(direction);
+    scales.erasing_radius = std::max(scales.erasing_radius, transport / penalty.budget);
+    if (!formulation.classifies() || transport == 0) continue;
+    // The direction of unit size that gains most.
+    if (penalty.norm == Norm::max) direction = direction.cwiseSign();
+    if (penalty.norm == Norm::one) direction = (direction.array().abs() == transport).select(direction, 0);
+    Eigen::ArrayXd places = problem.scores(direction / penalty.size(direction)).cwiseProduct(problem.design.signs());
+    if (problem.design.has_intercept()) places -= problem.weights.dot(places.matrix());
+    scales.spread += std::sqrt(problem.weights.dot(places.square().matrix())) / static_cast<double>(outputs);
+  }
+  // Where nothing relates the features to the target, any grid will do.
+  const double noise = automatic_radius(formulation, infinity);
+  if (!(scales.erasing_radius > 1e-6 * noise)) scales = {noise > 0 ? noise : 1};
+  scales.spread = std::max(scales.spread, 2 * scales.erasing_radius);
+  return scales;
+}
+
+std::vector<double> default_radii(const Formulation& formulation, double largest, int count) {
+  require(count >= 1 && count <= kMostRadii, "the number of radii", "from 1 to 10000", count);
+  const double first = kFirstShare * largest;
+  double last = std::min(automatic_radius(formulation, infinity), first) / kBelowAutomatic;
+  if (last == 0) last = first / 1000;
+  std::vector<double> radii(count);
+  for (int k = 0; k < count; ++k) {
+    radii[k] = first * std::pow(last / first, count == 1 ? 0.5 : k / (count - 1.0));
+  }
+  return radii;
+}
+
+std::vector<double> descending(std::vector<double> values) {
+  std::ranges::sort(values, std::greater());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  return values;
+}
+
+}  // namespace
+
+Grid make_grid(const Formulation& formulation, const Search& search) {
+  for (const double radius : search.radii) {
+    require(radius >= 0 && radius < infinity, "each of radii", "finite and not negative", radius);
+  }
+  for (const double cost : search.label_costs) {
+    require(cost > 0, "each of label_costs", "positive", cost);
+  }
+  Grid grid{descending(search.radii), descending(search.label_costs)};
+  // A regressor's label cost only weakens the penalty, as a smaller radius does.
+  if (grid.label_costs.empty() && !formulation.classifies()) grid.label_costs = {infinity};
+  if (!grid.radii.empty() && !grid.label_costs.empty()) return grid;
+
+  const auto [largest, spread] = find_scales(formulation);
+  // A flip pays for the rows that lie further than its cost from the boundary.
+  if (grid.label_costs.empty()) grid.label_costs = {infinity, 3 * spread, 1.5 * spread};
+  // From half the label cost on, a classifier is all zeros.
+  const double limit = formulation.classifies() ? grid.label_costs.front() / 2 : infinity;
+  if (grid.radii.empty()) grid.radii = default_radii(formulation, std::min(largest, limit), search.radius_count);
+  return grid;
+}
+
+}  // namespace wasserfit

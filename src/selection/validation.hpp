@@ -1,0 +1,27 @@
+#pragma once
+
+#include "fit/outcomes.hpp"
+#include "linalg/matrix.hpp"
+#include "wasserfit/selection.hpp"
+
+namespace wasserfit {
+
+/// The given one, if it suits the model, or else the default. Throws InvalidInput.
+Scoring choose_scoring(std::optional<Scoring> given, const Options& options, Task task);
+
+/// Rows that models are scored on.
+class Validation {
+ public:
+  Validation(MatrixPtr matrix, Outcomes outcomes, Scoring scoring, const Options& options);
+
+  [[nodiscard]] double score(const FoldModel& model) const;
+
+ private:
+  MatrixPtr matrix_;
+  Outcomes outcomes_;
+  Indices classes_;  // laid out like predicted ones
+  Scoring scoring_;
+  double quantile_;
+};
+
+}  // namespace wasserfit

@@ -1,10 +1,12 @@
 cmake_minimum_required(VERSION 3.22)
-project(wasserfit VERSION 0.1.0 LANGUAGES CXX
+project(wasserfit VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Certified Wasserstein-robust machine learning")
 
-option(WASSERFIT_COMMAND "Build the wasserfit command" ${PROJECT_IS_TOP_LEVEL})
+set(WASSERFIT_COMMAND ${PROJECT_IS_TOP_LEVEL} CACHE STRING
+  "Build the wasserfit command: ON, OFF, or AUTO for where its libraries are found")
 option(WASSERFIT_PYTHON "Build the Python extension" OFF)
 option(WASSERFIT_TESTS "Build the C++ tests and examples" OFF)
+option(WASSERFIT_FUZZ "Link the fuzz targets to libFuzzer; needs Clang" OFF)
 option(WASSERFIT_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -27,6 +29,10 @@ if(WASSERFIT_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(WASSERFIT_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 add_subdirectory(src)
@@ -39,4 +45,10 @@ endif()
 if(WASSERFIT_TESTS)
   enable_testing()
   add_subdirectory(tests/cpp)
+endif()
+if((WASSERFIT_TESTS OR WASSERFIT_FUZZ) AND TARGET wasserfit_input)
+  add_subdirectory(tests/fuzz)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
+  include(cmake/packaging.cmake)
 endif()

@@ -5,7 +5,7 @@ VENV := .venv/bin
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 export PATH := $(CURDIR)/$(BUILD)/bin:$(PATH)
 
-.PHONY: demo test build sanitize lint format benchmark clean
+.PHONY: demo test build sanitize fuzz packages check-packages lint format benchmark clean
 .DELETE_ON_ERROR:
 
 demo: build
@@ -34,6 +34,26 @@ sanitize: .venv/test.done
 	  -DWASSERFIT_TESTS=ON -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_CXX_FLAGS="-O1 -g1"
 	cmake --build build/sanitize --parallel $(JOBS)
 	ctest --test-dir build/sanitize --output-on-failure
+
+# SECONDS for each target, from the seeds and from what earlier runs found.
+fuzz: .venv/build.done
+	@scripts/install_packages clang libclang-rt-dev libomp-dev
+	cmake -S . -B build/fuzz -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++ \
+	  -DWASSERFIT_FUZZ=ON -DWASSERFIT_SANITIZE=ON -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_CXX_FLAGS="-O1 -g1"
+	cmake --build build/fuzz --parallel $(JOBS) --target fuzz_table fuzz_libsvm fuzz_model
+	cd build/fuzz && for name in table libsvm model; do mkdir -p corpus/$$name && \
+	  tests/fuzz/fuzz_$$name -max_total_time=$(or $(SECONDS),600) -timeout=20 -max_len=4096 \
+	    corpus/$$name $(CURDIR)/tests/fuzz/seeds/$$name || exit; done
+
+# An sdist, the wheel built from it, a .deb and a tarball, in build/packages.
+packages: build .venv/package.done
+	@scripts/install_packages dpkg-dev file
+	rm -rf build/packages
+	$(VENV)/python -m build --outdir build/packages > build/packages.log || { cat build/packages.log; false; }
+	cpack --config $(BUILD)/CPackConfig.cmake -B build/packages
+
+check-packages: packages
+	scripts/check_packages build/packages
 
 CPP_FILES = $(shell find include src cli python tests examples benchmarks -name '*.[ch]pp')
 

@@ -9,7 +9,16 @@ from pathlib import Path
 
 import wasserfit
 
-SECTIONS = ("generic", "specialised", "scaling", "command", "accuracy", "selection", "tables", "slow")
+SECTIONS = (
+    "generic",
+    "specialised",
+    "scaling",
+    "command",
+    "accuracy",
+    "selection",
+    "tables",
+    "slow",
+)
 PACKAGES = ("scikit-learn", "clarabel", "ecos", "scs", "skglm", "rehline")
 
 

@@ -15,8 +15,19 @@ from datasets import load
 from measure import Table, milliseconds, summarise, times
 from wasserfit import WassersteinClassifierCV
 
-NAMES = ("australian", "blood_transfusion", "climate_model", "cylinder", "heart", "ionosphere", "liver_disorders", "qsar", "splice", "thoracic_surgery")
-SPLITS = 20
+NAMES = (
+    "australian",
+    "blood_transfusion",
+    "climate_model",
+    "cylinder",
+    "heart",
+    "ionosphere",
+    "liver_disorders",
+    "qsar",
+    "splice",
+    "thoracic_surgery",
+)
+SPLITS = 50
 
 
 def auc_and_time(model, X, X_test, y, y_test):
@@ -32,8 +43,13 @@ def compare(X, y, size):
     """Return an array of splits x (ours, theirs) x (AUC, seconds)."""
     ours = WassersteinClassifierCV(standardize=True)
     theirs = make_pipeline(StandardScaler(), LogisticRegressionCV(scoring="neg_log_loss"))
-    splits = [train_test_split(X, y, train_size=size, stratify=y, random_state=seed) for seed in range(SPLITS)]
-    return np.stack([[auc_and_time(model, *split) for split in splits] for model in (ours, theirs)], axis=1)
+    splits = [
+        train_test_split(X, y, train_size=size, stratify=y, random_state=seed)
+        for seed in range(SPLITS)
+    ]
+    return np.stack(
+        [[auc_and_time(model, *split) for split in splits] for model in (ours, theirs)], axis=1
+    )
 
 
 def run(folder):
@@ -47,8 +63,17 @@ def run(folder):
             aucs.append(results[:, :, 0])
             ours, theirs = np.median(results[:, :, 1], axis=0)
             ratios.append(theirs / ours)
-            table.add(name, label, *(f"{auc:.4f}" for auc in aucs[-1].mean(axis=0)), milliseconds(ours), milliseconds(theirs), times(ratios[-1]))
+            table.add(
+                name,
+                label,
+                *(f"{auc:.4f}" for auc in aucs[-1].mean(axis=0)),
+                milliseconds(ours),
+                milliseconds(theirs),
+                times(ratios[-1]),
+            )
         by_split = np.mean(aucs, axis=0)
         error = np.diff(by_split).std(ddof=1) / np.sqrt(SPLITS)
-        lines.append(f"Mean AUC at {label} of the rows: **{by_split[:, 0].mean():.4f}** against {by_split[:, 1].mean():.4f}; the difference has a standard error of {error:.4f}.")
+        lines.append(
+            f"Mean AUC at {label} of the rows: **{by_split[:, 0].mean():.4f}** against {by_split[:, 1].mean():.4f}; the difference has a standard error of {error:.4f}."
+        )
     return table.under("\n".join([*lines, f"Faster by {summarise(ratios)}"]))

@@ -41,7 +41,9 @@ def write_split(folder, name, train, test):
     """Hold out a random quarter of the lines, unless there is a test file."""
 
     def lines_of(stem):
-        return gzip.decompress((folder / f"{stem}.csv.gz").read_bytes()).decode().strip().splitlines()
+        return (
+            gzip.decompress((folder / f"{stem}.csv.gz").read_bytes()).decode().strip().splitlines()
+        )
 
     lines = lines_of(name)
     header = [] if TABLES[name][2] is HEADERLESS else [lines.pop(0)]
@@ -89,13 +91,17 @@ def peer(name, train, test):
 
 def command(name, train, test):
     def call(*arguments):
-        return subprocess.run(["wasserfit", *map(str, arguments)], check=True, capture_output=True).stdout
+        return subprocess.run(
+            ["wasserfit", *map(str, arguments)], check=True, capture_output=True
+        ).stdout
 
     target, model = TABLES[name][0], train.with_suffix(".json")
     target = target + 1 if isinstance(target, int) else target
     seconds = best_time(lambda: call("fit", train, "--target", target, "-o", model))
     call("predict", model, test)
-    return json.loads(call("evaluate", model, test, "--json"))["r2" if name in REGRESSION else "accuracy"], seconds
+    return json.loads(call("evaluate", model, test, "--json"))[
+        "r2" if name in REGRESSION else "accuracy"
+    ], seconds
 
 
 def run(folder):
@@ -109,7 +115,14 @@ def run(folder):
             their_score, theirs = isolated(peer, name, train, test, limit=120)
         differences.append(100 * (score - their_score))
         ratios.append(theirs / ours)
-        table.add(name, f"{100 * score:.1f}", f"{100 * their_score:.1f}", milliseconds(ours), milliseconds(theirs), times(ratios[-1]))
+        table.add(
+            name,
+            f"{100 * score:.1f}",
+            f"{100 * their_score:.1f}",
+            milliseconds(ours),
+            milliseconds(theirs),
+            times(ratios[-1]),
+        )
     return table.under(
         f"The score differs from the peer's by {min(differences):+.1f} to {max(differences):+.1f} points.\nFaster by {summarise(ratios)}"
     )

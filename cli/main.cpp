@@ -77,11 +77,13 @@ void add_model_options(CLI::App& app, FitCommand& fit) {
 void add_ball_options(CLI::App& app, FitCommand& fit) {
   app.option_defaults()->group("The adversary");
   add(app, "--radius", fit.radius, "R|auto",
-      "The mean cost of moving the data that it may spend; 0 is the ordinary fit, and auto a quick rule [cross-validated]");
+      "The mean cost of moving the data that it may spend; 0 is the ordinary fit, and auto a quick "
+      "rule [cross-validated]");
   add(app, "--norm", fit.options.norm, "1|2|inf",
       "Prices moves of the features; inf gives sparse models [2]");
   add(app, "--label-cost", fit.label_cost, "K",
-      "The cost of flipping a label, or of moving a target by 1 [cross-validated, or inf beside --radius]");
+      "The cost of flipping a label, or of moving a target by 1 [cross-validated, or inf beside "
+      "--radius]");
   add(app, "--metric", fit.metric, "separable|joint",
       "Whether a regression target's move is added to the norm or enters it [separable]");
   add_switch(app, "standardize", fit.standardize,
@@ -96,12 +98,22 @@ void add_ball_options(CLI::App& app, FitCommand& fit) {
 
 void add_search_options(CLI::App& app, SearchFlags& search) {
   app.option_defaults()->group("Cross-validation (the default without --radius)");
-  add(app, "--radii", search.radii, "A,B,...", "The radii to try [10, scaled to the data]")->delimiter(',')->allow_extra_args(false);
-  add(app, "--label-costs", search.label_costs, "A,B,...", "The label costs to try [inf, and for classes two more]")->delimiter(',')->allow_extra_args(false);
-  add(app, "--scoring", search.scoring, "SCORE", "Classification: log_loss, accuracy, auc, average_precision\nRegression: rmse, mae, pinball [the one that suits the loss]");
+  add(app, "--radii", search.radii, "A,B,...", "The radii to try [10 or 20, scaled to the data]")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  add(app, "--label-costs", search.label_costs, "A,B,...",
+      "The label costs to try [inf, and for classes a finite one]")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  add(app, "--scoring", search.scoring, "SCORE",
+      "Classification: log_loss, accuracy, auc, average_precision\nRegression: rmse, mae, pinball "
+      "[the one that suits the loss]");
   add(app, "--cv", search.folds, "N", "The number of folds [5]");
+  add(app, "--repeats", search.repeats, "N",
+      "How often to deal the folds [1 with --cv; else up to 4 on scarce data]");
   add(app, "--seed", search.seed, "N", "Shuffles the rows into other folds [0]");
-  add(app, "--holdout", search.holdout, "FILE", "Score on this file instead of on folds; it is never fitted to");
+  add(app, "--holdout", search.holdout, "FILE",
+      "Score on this file instead of on folds; it is never fitted to");
 }
 
 void add_column_options(CLI::App& app, ReadOptions& data) {
@@ -110,8 +122,12 @@ void add_column_options(CLI::App& app, ReadOptions& data) {
   add(app, "--numeric", data.numeric, "COLUMN...", "Use these as numbers");
   add(app, "--categorical", data.categorical, "COLUMN...", "Use these as categories");
   add(app, "--date", data.dates, "COLUMN...", "Use these as dates");
-  add(app, "--date-order", data.date_order, "dmy|mdy", "Whether 01/02/2030 has the day or the month first")->check(CLI::IsMember({"dmy", "mdy"}));
-  add(app, "--missing", data.missing, "TEXT", "One more spelling of a missing value, as in --missing=-999; may be repeated")->allow_extra_args(false);
+  add(app, "--date-order", data.date_order, "dmy|mdy",
+      "Whether 01/02/2030 has the day or the month first")
+      ->check(CLI::IsMember({"dmy", "mdy"}));
+  add(app, "--missing", data.missing, "TEXT",
+      "One more spelling of a missing value, as in --missing=-999; may be repeated")
+      ->allow_extra_args(false);
   add(app, "--weight", data.weight, "COLUMN", "Each row's weight");
 }
 

@@ -9,6 +9,7 @@ struct SearchFlags {
   std::vector<double> radii;
   std::vector<double> label_costs;
   std::optional<int> folds;
+  std::optional<int> repeats;
   std::optional<std::uint64_t> seed;
   std::string scoring;
   std::string holdout;

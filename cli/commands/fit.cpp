@@ -26,31 +26,40 @@ struct Targets {
   }
 
   [[nodiscard]] Dataset dataset(const Examples& examples) const {
-    return {examples.features, values, examples.weights, classes.multi_label ? std::ssize(classes.names) : 0, classes.names};
+    return {examples.features, values, examples.weights,
+            classes.multi_label ? std::ssize(classes.names) : 0, classes.names};
   }
 };
 
 bool steers_search(const SearchFlags& flags) {
-  return !flags.radii.empty() || !flags.label_costs.empty() || flags.folds || flags.seed || !flags.scoring.empty() || !flags.holdout.empty();
+  return !flags.radii.empty() || !flags.label_costs.empty() || flags.folds || flags.repeats ||
+         flags.seed || !flags.scoring.empty() || !flags.holdout.empty();
 }
 
 Search search_for(const FitCommand& command, const Options& options) {
   const SearchFlags& flags = command.search;
-  if (!command.radius.empty() && (!flags.radii.empty() || (!options.radius && steers_search(flags)))) {
-    refuse("--radius {} leaves no radius to choose; drop it, or the flags for cross-validation", command.radius);
+  if (!command.radius.empty() &&
+      (!flags.radii.empty() || (!options.radius && steers_search(flags)))) {
+    refuse("--radius {} leaves no radius to choose; drop it, or the flags for cross-validation",
+           command.radius);
   }
-  if (command.label_cost && !flags.label_costs.empty()) refuse("give --label-cost or --label-costs, not both");
-  if (!flags.holdout.empty() && (flags.folds || flags.seed)) refuse("--holdout takes the place of --cv and --seed");
+  if (command.label_cost && !flags.label_costs.empty())
+    refuse("give --label-cost or --label-costs, not both");
+  if (!flags.holdout.empty() && (flags.folds || flags.repeats || flags.seed))
+    refuse("--holdout takes the place of --cv, --repeats and --seed");
   Search search{.radii = flags.radii, .label_costs = flags.label_costs};
   if (options.radius) search.radii = {*options.radius};
-  if (command.label_cost || (options.radius && flags.label_costs.empty())) search.label_costs = {options.label_cost};
+  if (command.label_cost || (options.radius && flags.label_costs.empty()))
+    search.label_costs = {options.label_cost};
   search.fold_count = flags.folds.value_or(search.fold_count);
+  search.repeats = flags.folds ? flags.repeats.value_or(1) : flags.repeats;
   search.seed = flags.seed.value_or(search.seed);
   if (!flags.scoring.empty()) search.scoring = scoring_from_name(flags.scoring);
   return search;
 }
 
-TunedFit search_on_holdout(const FitCommand& command, const Examples& examples, const Targets& targets, const Options& options, Search search) {
+TunedFit search_on_holdout(const FitCommand& command, const Examples& examples,
+                           const Targets& targets, const Options& options, Search search) {
   Model layout;
   layout.features = examples.feature_count();
   layout.classes = targets.classes.names;
@@ -66,10 +75,15 @@ TunedFit search_on_holdout(const FitCommand& command, const Examples& examples, 
   return cross_validate(targets.dataset(examples), options, search);
 }
 
-TunedFit search_on_folds(const Examples& examples, const Targets& targets, const Options& options, Search search) {
-  const auto is_filled = [](const TypedColumn& column) { return column.missing > 0 && column.encoding.fill; };
+TunedFit search_on_folds(const Examples& examples, const Targets& targets, const Options& options,
+                         Search search) {
+  const auto is_filled = [](const TypedColumn& column) {
+    return column.missing > 0 && column.encoding.fill;
+  };
   if (std::ranges::any_of(examples.table.columns, is_filled)) {
-    search.relearn_features = [&](std::span<const Index> rows) { return encode_as_learnt_from(examples.table, rows, examples.weights); };
+    search.relearn_features = [&](std::span<const Index> rows) {
+      return encode_as_learnt_from(examples.table, rows, examples.weights);
+    };
   }
   return cross_validate(targets.dataset(examples), options, search);
 }
@@ -84,13 +98,16 @@ Report fit_examples(const FitCommand& command, Examples& examples, Options optio
   ProgressLine progress(command.verbose);
   options.progress = [&](const Progress& now) { progress.show(now); };
   search.progress = [&](Index done, Index total) { progress.show(done, total); };
-  if (steers_search(command.search) || (command.radius.empty() && examples.rows() >= kLeastRowsToSearch)) {
-    TunedFit tuned = report.holdout.empty() ? search_on_folds(examples, targets, options, search)
-                                            : search_on_holdout(command, examples, targets, options, search);
+  if (steers_search(command.search) ||
+      (command.radius.empty() && examples.rows() >= kLeastRowsToSearch)) {
+    TunedFit tuned = report.holdout.empty()
+                         ? search_on_folds(examples, targets, options, search)
+                         : search_on_holdout(command, examples, targets, options, search);
     report.fit = std::move(tuned.fit);
     report.selection = std::move(tuned.selection);
   } else {
-    if (command.radius.empty()) examples.notes.emplace_back("there are too few rows to cross-validate the radius");
+    if (command.radius.empty())
+      examples.notes.emplace_back("there are too few rows to cross-validate the radius");
     report.fit = fit(targets.dataset(examples), options);
   }
   report.fit.model.schema = examples.schema;
@@ -101,7 +118,8 @@ Report fit_examples(const FitCommand& command, Examples& examples, Options optio
 
 int run(const FitCommand& command) {
   if (command.output == "-") refuse("-o takes a file for the model; --json prints the result");
-  check_output_path(command.output, {command.data.path, command.feature_cost_matrix, command.search.holdout});
+  check_output_path(command.output,
+                    {command.data.path, command.feature_cost_matrix, command.search.holdout});
   const Options options = early_options(command);
   const Search search = search_for(command, options);
   Examples examples = read_examples(command.data);
@@ -113,10 +131,13 @@ int run(const FitCommand& command) {
     write_remarks(examples.notes, {});
     write_remarks(column_remarks(examples), {});
   } else {
-    write_result(fit_summary(report, examples) + (command.output.empty() ? "\nAdd -o MODEL to save the model.\n"
-                                                                         : fmt::format("\nSaved the model to {}.\n", command.output)));
+    write_result(fit_summary(report, examples) +
+                 (command.output.empty()
+                      ? "\nAdd -o MODEL to save the model.\n"
+                      : fmt::format("\nSaved the model to {}.\n", command.output)));
   }
-  for (const Warning& warning : report.fit.summary.warnings) write_message("warning", warning.message);
+  for (const Warning& warning : report.fit.summary.warnings)
+    write_message("warning", warning.message);
   return report.fit.summary.converged() ? 0 : 1;
 }
 

@@ -14,7 +14,8 @@ double number_for(std::string_view flag, std::string_view text) {
 
 // NAME=VALUE settings, as a value for each of `count` things; 1 where none is given.
 std::vector<double> by_name(std::string_view flag, const std::vector<std::string>& settings,
-                            Index count, const std::function<std::string(Index)>& name_of, const std::vector<std::string>& aliases = {}) {
+                            Index count, const std::function<std::string(Index)>& name_of,
+                            const std::vector<std::string>& aliases = {}) {
   std::vector<double> values(settings.empty() ? 0 : count, 1.0);
   for (const std::string& setting : settings) {
     const std::size_t sign = setting.rfind('=');
@@ -29,7 +30,8 @@ std::vector<double> by_name(std::string_view flag, const std::vector<std::string
         others.push_back(name_of(k));
       }
     }
-    if (std::ssize(others) == count) refuse("{}: {} is not among {}", flag, quote(name), quote_some(others));
+    if (std::ssize(others) == count)
+      refuse("{}: {} is not among {}", flag, quote(name), quote_some(others));
   }
   return values;
 }
@@ -89,24 +91,30 @@ std::string choose_loss(const FitCommand& command, const Examples& examples, Opt
 
 Options early_options(const FitCommand& command) {
   Options options = command.options;
-  if (!command.radius.empty() && command.radius != "auto") options.radius = number_for("--radius", command.radius);
+  if (!command.radius.empty() && command.radius != "auto")
+    options.radius = number_for("--radius", command.radius);
   options.label_cost = command.label_cost.value_or(infinity);
   options.metric = metric_from_name(command.metric);
-  if (!command.feature_cost_matrix.empty()) options.feature_cost_matrix = read_cost_matrix(command.feature_cost_matrix);
+  if (!command.feature_cost_matrix.empty())
+    options.feature_cost_matrix = read_cost_matrix(command.feature_cost_matrix);
   return options;
 }
 
-void add_named_options(const FitCommand& command, const Examples& examples, const Classes& classes, Options& options) {
-  if (options.task == Task::regression && !command.class_weights.empty()) refuse("--class-weight is for classification only");
+void add_named_options(const FitCommand& command, const Examples& examples, const Classes& classes,
+                       Options& options) {
+  if (options.task == Task::regression && !command.class_weights.empty())
+    refuse("--class-weight is for classification only");
   options.class_weight = class_weight(command.class_weights, classes);
   // A category's feature answers to its own name and to its column's.
   std::vector<std::string> columns;
   for (const TypedColumn& column : examples.table.columns) {
     const std::string& name = column.encoding.name;
-    columns.insert(columns.end(), column.encoding.features(), name.empty() ? std::to_string(column.position + 1) : name);
+    columns.insert(columns.end(), column.encoding.features(),
+                   name.empty() ? std::to_string(column.position + 1) : name);
   }
-  options.feature_costs = by_name("--feature-cost", command.feature_costs, examples.feature_count(),
-                                  [&](Index j) { return feature_name(examples.schema, j); }, columns);
+  options.feature_costs = by_name(
+      "--feature-cost", command.feature_costs, examples.feature_count(),
+      [&](Index j) { return feature_name(examples.schema, j); }, columns);
   options.standardize = command.standardize.value_or(examples.is_table);
   options.indicators = examples.indicators;
 }

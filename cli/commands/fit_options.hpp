@@ -13,6 +13,7 @@ Options early_options(const FitCommand& command);
 std::string choose_loss(const FitCommand& command, const Examples& examples, Options& options);
 
 /// Sets the options that speak of features and classes.
-void add_named_options(const FitCommand& command, const Examples& examples, const Classes& classes, Options& options);
+void add_named_options(const FitCommand& command, const Examples& examples, const Classes& classes,
+                       Options& options);
 
 }  // namespace wasserfit::cli

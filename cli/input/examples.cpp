@@ -17,7 +17,8 @@ Examples parse_examples(std::string bytes, const ReadOptions& options, const Mod
   examples.is_table = options.format.empty() ? !looks_like_libsvm(text) : options.format == "table";
   if (examples.is_table) {
     read_table_columns(text, options, model, examples);
-  } else if (!options.target.empty() || !options.weight.empty() || !options.ignore.empty() || !options.numeric.empty() || !options.categorical.empty() || !options.dates.empty()) {
+  } else if (!options.target.empty() || !options.weight.empty() || !options.ignore.empty() ||
+             !options.numeric.empty() || !options.categorical.empty() || !options.dates.empty()) {
     refuse("{} is a LIBSVM file, which has no columns for --target and the like to name",
            examples.path);
   } else {

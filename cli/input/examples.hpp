@@ -69,7 +69,8 @@ struct Examples {
 /// With a model, the features are the model's, in its order. Throws InvalidInput or FileError.
 Examples read_examples(const ReadOptions& options, const Model* model = nullptr);
 /// The same, from the file's bytes.
-Examples parse_examples(std::string bytes, const ReadOptions& options, const Model* model = nullptr);
+Examples parse_examples(std::string bytes, const ReadOptions& options,
+                        const Model* model = nullptr);
 
 /// Its name, or its number from 1 where it has none.
 std::string column_label(const Examples& examples, Index column);

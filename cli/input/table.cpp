@@ -33,7 +33,8 @@ char find_delimiter(std::string_view text, const std::string& given) {
   if (given == "tab" || given == "\\t") return '\t';
   if (given.size() == 1) return given[0];
   if (!given.empty()) refuse("--delimiter takes one character or 'tab', not {}", quote(given));
-  const char best = std::ranges::max({'\t', ';', '|', ','}, {}, [&](char one) { return count_even_rows(text, one); });
+  const char best = std::ranges::max({'\t', ';', '|', ','}, {},
+                                     [&](char one) { return count_even_rows(text, one); });
   if (count_even_rows(text, best) > 0) return best;
   return count_even_rows(text, ' ') > 0 ? ' ' : ',';
 }
@@ -101,14 +102,17 @@ bool has_header(const Table& table, const std::vector<std::string>& known_names,
 // A first row of data may end in missing values.
 Index width_without_header(const Table& table) {
   Index widest = 0;
-  for (Index row = table.first_row; row < table.records.size(); ++row) widest = std::max(widest, table.records.filled_width(row));
+  for (Index row = table.first_row; row < table.records.size(); ++row)
+    widest = std::max(widest, table.records.filled_width(row));
   return std::min(widest, table.records.width(table.first_row));
 }
 
 // R's write.table puts no name above its row numbers.
 bool has_unnamed_row_numbers(const Table& table) {
   for (Index row = 0; row < table.rows(); ++row) {
-    if (table.records.width(table.first_row + row) != table.width + 1 || table.cell(row, 0) != std::to_string(row + 1)) return false;
+    if (table.records.width(table.first_row + row) != table.width + 1 ||
+        table.cell(row, 0) != std::to_string(row + 1))
+      return false;
   }
   return table.rows() > 1;
 }
@@ -128,7 +132,8 @@ char find_decimal_mark(const Table& table, const std::string& path) {
   for (Index row = 0; row < table.rows(); ++row) {
     for (Index column = 0; column < table.width; ++column) {
       const std::string_view cell = table.cell(row, column);
-      if (std::ranges::none_of(cell, [](char letter) { return letter == '.' || letter == ','; })) continue;
+      if (std::ranges::none_of(cell, [](char letter) { return letter == '.' || letter == ','; }))
+        continue;
       const bool with_point = parse_amount(cell, '.').has_value();
       if (with_point != parse_amount(cell, ',').has_value()) return with_point ? '.' : ',';
       if (with_point && doubt.empty() && cell.find(',') != std::string_view::npos) {

@@ -12,8 +12,12 @@ namespace {
 
 // `rows` outlives the view, and may change along with its `rows`.
 TableView view_of(const Table& table, const std::vector<Index>& rows, const std::string& path) {
-  return {std::ssize(rows), table.width, table.names,
-          [&](Index row, Index column) -> Cell { return table.cell(rows[row], column); }, table.decimal_mark, path,
+  return {std::ssize(rows),
+          table.width,
+          table.names,
+          [&](Index row, Index column) -> Cell { return table.cell(rows[row], column); },
+          table.decimal_mark,
+          path,
           [&](Index row) { return table.records.line(table.first_row + rows[row]); }};
 }
 
@@ -23,23 +27,28 @@ Index column_for(const TableView& view, const std::string& name_or_number, std::
   if (number >= 1 && number <= static_cast<double>(view.width) && number == std::floor(number)) {
     return static_cast<Index>(number) - 1;
   }
-  refuse("{} {}: {} has no such column; give a number from 1 to {}{}", flag, quote(name_or_number), view.source,
-         view.width, view.names.empty() ? "" : ", or one of " + quote_some(view.names));
+  refuse("{} {}: {} has no such column; give a number from 1 to {}{}", flag, quote(name_or_number),
+         view.source, view.width,
+         view.names.empty() ? "" : ", or one of " + quote_some(view.names));
 }
 
-std::vector<double> read_weights(const Table& table, const std::vector<Index>& rows, const TableView& view, Index column) {
+std::vector<double> read_weights(const Table& table, const std::vector<Index>& rows,
+                                 const TableView& view, Index column) {
   std::vector<double> weights;
   for (Index k = 0; k < view.rows; ++k) {
     const std::string_view cell = table.cell(rows[k], column);
     weights.push_back(parse_amount(cell, table.decimal_mark).value_or(-1));
-    if (weights.back() < 0) refuse("{}, line {}: the weight must be a number of at least 0, not {}", view.source, view.line(k), quote(cell));
+    if (weights.back() < 0)
+      refuse("{}, line {}: the weight must be a number of at least 0, not {}", view.source,
+             view.line(k), quote(cell));
   }
   return weights;
 }
 
 ColumnRules rules_for(const TableView& view, const ReadOptions& options) {
   ColumnRules rules{.missing = options.missing};
-  const auto force = [&](const std::vector<std::string>& names, std::string_view flag, ColumnKind kind) {
+  const auto force = [&](const std::vector<std::string>& names, std::string_view flag,
+                         ColumnKind kind) {
     for (const std::string& name : names) {
       if (rules.kinds.emplace(column_for(view, name, flag), kind).first->second != kind) {
         refuse("{} {}: that column already has another kind", flag, quote(name));
@@ -54,26 +63,32 @@ ColumnRules rules_for(const TableView& view, const ReadOptions& options) {
 }
 
 // `weight` is -1 if there is none.
-void learn_features(const TableView& view, const ReadOptions& options, Index target, Index weight, Examples& examples) {
+void learn_features(const TableView& view, const ReadOptions& options, Index target, Index weight,
+                    Examples& examples) {
   std::vector<Index> columns(view.width);
   std::iota(columns.begin(), columns.end(), 0);
   std::erase(columns, weight);
-  for (const std::string& name : options.ignore) std::erase(columns, column_for(view, name, "--ignore"));
+  for (const std::string& name : options.ignore)
+    std::erase(columns, column_for(view, name, "--ignore"));
   if (std::erase(columns, target) == 0) {
-    refuse("column {} is the target, so it cannot be ignored or be the weight; see --target", target + 1);
+    refuse("column {} is the target, so it cannot be ignored or be the weight; see --target",
+           target + 1);
   }
-  if (columns.empty()) refuse("{} has no column but the target; if it should, give its --delimiter", examples.path);
+  if (columns.empty())
+    refuse("{} has no column but the target; if it should, give its --delimiter", examples.path);
   try {
     examples.table = learn_columns(view, columns, rules_for(view, options), examples.weights);
   } catch (const UnclearColumn& error) {
-    refuse("{}; {}", error.what(),
-           error.doubt == UnclearColumn::Doubt::date_order
-               ? "give --date-order dmy or --date-order mdy"
-               : "correct it, give it to --missing, or give the column to --categorical or --ignore");
+    refuse(
+        "{}; {}", error.what(),
+        error.doubt == UnclearColumn::Doubt::date_order
+            ? "give --date-order dmy or --date-order mdy"
+            : "correct it, give it to --missing, or give the column to --categorical or --ignore");
   }
   if (examples.table.columns.empty()) {
     const auto& [position, reason] = examples.table.unused.back();
-    refuse("{} has no feature: {} is left out, as {}; --numeric or --categorical keeps a column", examples.path, column_label(examples, position), reason);
+    refuse("{} has no feature: {} is left out, as {}; --numeric or --categorical keeps a column",
+           examples.path, column_label(examples, position), reason);
   }
   Schema& schema = examples.schema;
   examples.indicators = describe_features(examples.table, schema);
@@ -86,28 +101,40 @@ void remark_on_gaps(Examples& examples) {
   for (const TypedColumn& column : examples.table.columns) {
     const std::string label = column_label(examples, column.position);
     if (column.unseen > 0) {
-      examples.warnings.push_back(fmt::format("{} has categories that the model never saw, such as {}, in {} of {} rows; they add nothing to the score",
-                                              label, quote(column.first_unseen), column.unseen, examples.table.rows));
+      examples.warnings.push_back(
+          fmt::format("{} has categories that the model never saw, such as {}, in {} of {} rows; "
+                      "they add nothing to the score",
+                      label, quote(column.first_unseen), column.unseen, examples.table.rows));
     }
     if (column.missing > 0 && column.encoding.kind != ColumnKind::category) {
-      examples.notes.push_back(fmt::format("{} is missing in {} of {} rows, which got the training mean", label, column.missing, examples.table.rows));
+      examples.notes.push_back(
+          fmt::format("{} is missing in {} of {} rows, which got the training mean", label,
+                      column.missing, examples.table.rows));
     }
   }
 }
 
-void drop_rows_without_target(const Table& table, const ReadOptions& options, Index target, std::vector<Index>& rows, Examples& examples) {
+void drop_rows_without_target(const Table& table, const ReadOptions& options, Index target,
+                              std::vector<Index>& rows, Examples& examples) {
   const auto dropped = std::erase_if(rows, [&](Index row) {
     const std::string_view cell = table.cell(row, target);
     return is_missing(cell) || std::ranges::count(options.missing, cell) > 0;
   });
-  if (rows.empty()) refuse("{}: the target, {}, is missing in every row; see --target", examples.path, column_label(examples, target));
-  if (dropped > 0) examples.notes.push_back(fmt::format("left out {} row{} with no target", dropped, dropped == 1 ? "" : "s"));
+  if (rows.empty())
+    refuse("{}: the target, {}, is missing in every row; see --target", examples.path,
+           column_label(examples, target));
+  if (dropped > 0)
+    examples.notes.push_back(
+        fmt::format("left out {} row{} with no target", dropped, dropped == 1 ? "" : "s"));
 }
 
 }  // namespace
 
-void read_table_columns(std::string_view text, const ReadOptions& options, const Model* model, Examples& examples) {
-  const Table& table = examples.keep(read_table(text, options, model != nullptr ? column_names(model->schema) : std::vector<std::string>(), examples));
+void read_table_columns(std::string_view text, const ReadOptions& options, const Model* model,
+                        Examples& examples) {
+  const Table& table = examples.keep(read_table(
+      text, options, model != nullptr ? column_names(model->schema) : std::vector<std::string>(),
+      examples));
   examples.header = table.names;
   examples.decimal_mark = table.decimal_mark;
   std::vector<Index> rows(table.rows());
@@ -118,7 +145,8 @@ void read_table_columns(std::string_view text, const ReadOptions& options, const
   if (!options.target.empty()) match.target = column_for(view, options.target, "--target");
   if (model != nullptr) match = match_columns(view, model->schema, model->features, match.target);
   if (model == nullptr && !match.target) match.target = table.width - 1;
-  if (match.target && options.needs_target) drop_rows_without_target(table, options, *match.target, rows, examples);
+  if (match.target && options.needs_target)
+    drop_rows_without_target(table, options, *match.target, rows, examples);
   view.rows = std::ssize(rows);
 
   const Index weight = options.weight.empty() ? -1 : column_for(view, options.weight, "--weight");

@@ -21,9 +21,14 @@ Json named_coefficients(const Model& model, Index output) {
 }
 
 Json selection_json(const Selection& selection) {
-  Json json = {{"scoring", name_of(selection.scoring.value())}, {"folds", selection.trials[0].scores.size()}, {"score", selection.trials[selection.best].mean}};
+  Json json = {{"scoring", name_of(selection.scoring.value())},
+               {"folds", selection.trials[0].scores.size()},
+               {"score", selection.trials[selection.best].mean}};
   for (const Trial& trial : selection.trials) {
-    json["trials"].push_back({{"radius", trial.radius}, {"label_cost", number(trial.label_cost)}, {"scores", trial.scores}, {"mean", trial.mean}});
+    json["trials"].push_back({{"radius", trial.radius},
+                              {"label_cost", number(trial.label_cost)},
+                              {"scores", trial.scores},
+                              {"mean", trial.mean}});
   }
   return json;
 }
@@ -38,7 +43,8 @@ Json columns_json(const Examples& examples) {
     named.emplace_back(column_label(examples, column.position), std::move(entry));
   }
   for (const auto& [position, reason] : examples.table.unused) {
-    named.emplace_back(column_label(examples, position), Json{{"kind", "left out"}, {"reason", reason}});
+    named.emplace_back(column_label(examples, position),
+                       Json{{"kind", "left out"}, {"reason", reason}});
   }
   return named;
 }

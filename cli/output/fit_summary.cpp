@@ -10,7 +10,9 @@ namespace {
 constexpr Index kShownCoefficients = 10;
 constexpr std::size_t kMostListedColumns = 40;
 
-std::string entry(std::string_view name, std::string_view value) { return fmt::format("  {:<17}{}\n", name, value); }
+std::string entry(std::string_view name, std::string_view value) {
+  return fmt::format("  {:<17}{}\n", name, value);
+}
 
 std::string describe_task(const Model& model) {
   std::vector<std::string> names;
@@ -25,12 +27,16 @@ std::string describe_task(const Model& model) {
 std::string describe_column(const TypedColumn& column) {
   const ColumnEncoding& encoding = column.encoding;
   if (encoding.kind == ColumnKind::category) {
-    return fmt::format("{} categor{}{}", encoding.features(), encoding.features() == 1 ? "y" : "ies",
-                       column.missing > 0 ? fmt::format(", one of them for {} missing values", column.missing) : "");
+    return fmt::format(
+        "{} categor{}{}", encoding.features(), encoding.features() == 1 ? "y" : "ies",
+        column.missing > 0 ? fmt::format(", one of them for {} missing values", column.missing)
+                           : "");
   }
-  const std::string kind = encoding.kind == ColumnKind::date ? "dates, as days since 1970" : "numbers";
+  const std::string kind =
+      encoding.kind == ColumnKind::date ? "dates, as days since 1970" : "numbers";
   if (column.missing == 0) return kind;
-  return fmt::format("{}; {} missing, imputed with the mean {:.6g}", kind, column.missing, encoding.fill.value_or(0));
+  return fmt::format("{}; {} missing, imputed with the mean {:.6g}", kind, column.missing,
+                     encoding.fill.value_or(0));
 }
 
 // In a wide table, the columns that were simply read as numbers share a line.
@@ -40,7 +46,8 @@ std::string columns_section(const Examples& examples) {
   std::map<Index, std::string> lines;
   Index plain = 0;
   for (const TypedColumn& column : table.columns) {
-    if (table.columns.size() > kMostListedColumns && column.encoding.kind == ColumnKind::number && column.missing == 0) {
+    if (table.columns.size() > kMostListedColumns && column.encoding.kind == ColumnKind::number &&
+        column.missing == 0) {
       ++plain;
     } else {
       lines[column.position] = describe_column(column);
@@ -48,14 +55,18 @@ std::string columns_section(const Examples& examples) {
   }
   for (const auto& [position, reason] : table.unused) lines[position] = "left out, as " + reason;
   std::string text = "\nColumns (overrule with --numeric, --categorical, --date or --ignore)\n";
-  for (const auto& [position, line] : lines) text += fmt::format("  {:<26} {}\n", column_label(examples, position), line);
-  if (plain > 0) text += fmt::format("  {:<26} numbers\n", fmt::format("{} {}", plain, lines.empty() ? "columns" : "others"));
+  for (const auto& [position, line] : lines)
+    text += fmt::format("  {:<26} {}\n", column_label(examples, position), line);
+  if (plain > 0)
+    text += fmt::format("  {:<26} numbers\n",
+                        fmt::format("{} {}", plain, lines.empty() ? "columns" : "others"));
   return text;
 }
 
 std::string how_chosen(const std::vector<double>& tried) {
   if (tried.size() < 2) return "";
-  return fmt::format(", the best of {} from {:.3g} to {:.3g}", tried.size(), tried.back(), tried.front());
+  return fmt::format(", the best of {} from {:.3g} to {:.3g}", tried.size(), tried.back(),
+                     tried.front());
 }
 
 std::string describe_score(const Report& report, const Selection& selection) {
@@ -63,8 +74,10 @@ std::string describe_score(const Report& report, const Selection& selection) {
   const Scoring scoring = selection.scoring.value();
   const std::string score = fmt::format("{} {:.4g}", name_of(scoring), best.mean);
   const std::string_view direction = larger_is_better(scoring) ? "larger" : "smaller";
-  if (!report.holdout.empty()) return fmt::format("{} on {}; {} is better", score, report.holdout, direction);
-  return fmt::format("{} +- {:.2g} in {}-fold cross-validation; {} is better", score, best.deviation, best.scores.size(), direction);
+  if (!report.holdout.empty())
+    return fmt::format("{} on {}; {} is better", score, report.holdout, direction);
+  return fmt::format("{} +- {:.2g} over {} cross-validation folds; {} is better", score,
+                     best.deviation, best.scores.size(), direction);
 }
 
 std::string ball_section(const Report& report) {
@@ -73,34 +86,47 @@ std::string ball_section(const Report& report) {
   const auto& selection = report.selection;
   const std::string unchosen = options.radius ? "" : ", from the data's size and spread";
   std::string text = "\nRobustness (how far the data may shift)\n";
-  text += entry("radius", fmt::format("{:.4g}{}", model.radius, selection ? how_chosen(selection->radii) : unchosen));
-  text += entry("", fmt::format("the mean move of a row, in {} and norm {}", options.standardize ? "standard deviations" : "the data's units", options.norm));
-  text += entry("label cost", fmt::format("{:.4g}{}", options.label_cost, selection ? how_chosen(selection->label_costs) : ""));
-  text += entry("", options.label_cost == infinity ? "targets are taken as exact"
-                    : model.is_classifier()        ? "flipping a label counts as a move of this length"
-                                                   : "changing a target by 1 counts as a move of this length");
+  text += entry("radius", fmt::format("{:.4g}{}", model.radius,
+                                      selection ? how_chosen(selection->radii) : unchosen));
+  text += entry("", fmt::format("the mean move of a row, in {} and norm {}",
+                                options.standardize ? "standard deviations" : "the data's units",
+                                options.norm));
+  text += entry("label cost", fmt::format("{:.4g}{}", options.label_cost,
+                                          selection ? how_chosen(selection->label_costs) : ""));
+  text +=
+      entry("", options.label_cost == infinity ? "targets are taken as exact"
+                : model.is_classifier()        ? "flipping a label counts as a move of this length"
+                                        : "changing a target by 1 counts as a move of this length");
   if (selection) text += entry("score", describe_score(report, *selection));
   return text;
 }
 
 std::string guarantee_section(const Fit& fit) {
   const Model& model = fit.model;
-  std::string text = fmt::format("\nGuarantee: no shift within the radius takes the mean {} loss above the worst-case\nloss, and no linear model has a worst case below the lower bound.\n", name_of(model.options.loss));
+  std::string text = fmt::format(
+      "\nGuarantee: no shift within the radius takes the mean {} loss above the worst-case\nloss, "
+      "and no linear model has a worst case below the lower bound.\n",
+      name_of(model.options.loss));
   const auto& proofs = fit.summary.certificates;
   if (model.outputs() == 1) {
     return text + entry("worst-case loss", fmt::format("{:.7g}", proofs[0].worst_case_loss)) +
-           entry("lower bound", fmt::format("{:.7g}", proofs[0].lower_bound)) + entry("duality gap", fmt::format("{:.1e}", proofs[0].duality_gap));
+           entry("lower bound", fmt::format("{:.7g}", proofs[0].lower_bound)) +
+           entry("duality gap", fmt::format("{:.1e}", proofs[0].duality_gap));
   }
-  text += fmt::format("  {:<16}{:>16}{:>16}{:>14}\n", model.multi_label ? "label" : "class", "worst-case loss", "lower bound", "duality gap");
+  text += fmt::format("  {:<16}{:>16}{:>16}{:>14}\n", model.multi_label ? "label" : "class",
+                      "worst-case loss", "lower bound", "duality gap");
   for (Index k = 0; k < model.outputs(); ++k) {
-    text += fmt::format("  {:<16}{:>16.7g}{:>16.7g}{:>14.1e}\n", printable(to_string(model.classes[k])), proofs[k].worst_case_loss, proofs[k].lower_bound, proofs[k].duality_gap);
+    text +=
+        fmt::format("  {:<16}{:>16.7g}{:>16.7g}{:>14.1e}\n", printable(to_string(model.classes[k])),
+                    proofs[k].worst_case_loss, proofs[k].lower_bound, proofs[k].duality_gap);
   }
   return text;
 }
 
 // Of the score, when the feature grows by its standard deviation or an indicator turns on.
 double effect_of(const Model& model, Index output, Index feature) {
-  return model.coefficients_of(output)[feature] * (model.deviations.empty() ? 1 : model.deviations[feature]);
+  return model.coefficients_of(output)[feature] *
+         (model.deviations.empty() ? 1 : model.deviations[feature]);
 }
 
 std::vector<Index> largest_effects(const Model& model, Index output, Index count) {
@@ -109,7 +135,9 @@ std::vector<Index> largest_effects(const Model& model, Index output, Index count
     if (model.coefficients_of(output)[j] != 0) used.push_back(j);
   }
   count = std::min(count, std::ssize(used));
-  std::ranges::partial_sort(used, used.begin() + count, {}, [&](Index j) { return std::pair(-std::abs(effect_of(model, output, j)), j); });
+  std::ranges::partial_sort(used, used.begin() + count, {}, [&](Index j) {
+    return std::pair(-std::abs(effect_of(model, output, j)), j);
+  });
   used.resize(count);
   return used;
 }
@@ -117,18 +145,25 @@ std::vector<Index> largest_effects(const Model& model, Index output, Index count
 std::string coefficients_section(const Model& model) {
   const bool scaled = !model.deviations.empty();
   const auto name = [&](Index j) { return printable(feature_name(model.schema, j)); };
-  std::string text = fmt::format("\nLargest coefficients ({} of {} are not zero)\n", std::ssize(model.coefficients) - std::ranges::count(model.coefficients, 0.0), model.coefficients.size());
+  std::string text =
+      fmt::format("\nLargest coefficients ({} of {} are not zero)\n",
+                  std::ssize(model.coefficients) - std::ranges::count(model.coefficients, 0.0),
+                  model.coefficients.size());
   if (model.outputs() > 1) {
     for (Index k = 0; k < model.outputs(); ++k) {
       std::string list;
-      for (const Index j : largest_effects(model, k, 3)) list += fmt::format("{}{} {:+.3g}", list.empty() ? "" : ", ", name(j), effect_of(model, k, j));
+      for (const Index j : largest_effects(model, k, 3))
+        list +=
+            fmt::format("{}{} {:+.3g}", list.empty() ? "" : ", ", name(j), effect_of(model, k, j));
       text += entry(printable(to_string(model.classes[k])), list);
     }
     return scaled ? text + "  (each per standard deviation, or for being in the category)\n" : text;
   }
-  text += fmt::format("  {:<40}{:>14}{}\n", "", "per unit", scaled ? "   per deviation or category" : "");
+  text += fmt::format("  {:<40}{:>14}{}\n", "", "per unit",
+                      scaled ? "   per deviation or category" : "");
   for (const Index j : largest_effects(model, 0, kShownCoefficients)) {
-    text += fmt::format("  {:<40}{:>14.6g}{}\n", name(j), model.coefficients[j], scaled ? fmt::format("{:>16.4g}", effect_of(model, 0, j)) : "");
+    text += fmt::format("  {:<40}{:>14.6g}{}\n", name(j), model.coefficients[j],
+                        scaled ? fmt::format("{:>16.4g}", effect_of(model, 0, j)) : "");
   }
   return text + fmt::format("  {:<40}{:>14.6g}\n", "(intercept)", model.intercepts[0]);
 }
@@ -137,12 +172,17 @@ std::string coefficients_section(const Model& model) {
 
 std::string fit_summary(const Report& report, const Examples& examples) {
   const Model& model = report.fit.model;
-  std::string text = fmt::format("Fitted {} ({} rows, {} features) in {:.1f} ms.\n", examples.path, examples.rows(), model.features, 1000 * report.fit.summary.seconds);
-  if (model.schema.target_column) text += entry("target", column_label(examples, *model.schema.target_column));
-  text += entry("task", describe_task(model) + (report.task_reason.empty() ? "" : ", as " + report.task_reason));
+  std::string text =
+      fmt::format("Fitted {} ({} rows, {} features) in {:.1f} ms.\n", examples.path,
+                  examples.rows(), model.features, 1000 * report.fit.summary.seconds);
+  if (model.schema.target_column)
+    text += entry("target", column_label(examples, *model.schema.target_column));
+  text += entry("task", describe_task(model) +
+                            (report.task_reason.empty() ? "" : ", as " + report.task_reason));
   text += entry("loss", name_of(model.options.loss));
   for (const std::string& note : examples.notes) text += entry("note", note);
-  return text + columns_section(examples) + ball_section(report) + guarantee_section(report.fit) + coefficients_section(model);
+  return text + columns_section(examples) + ball_section(report) + guarantee_section(report.fit) +
+         coefficients_section(model);
 }
 
 std::vector<std::string> column_remarks(const Examples& examples) {
@@ -151,7 +191,8 @@ std::vector<std::string> column_remarks(const Examples& examples) {
     remarks.push_back(fmt::format("left out {}, as {}", column_label(examples, position), reason));
   }
   for (const TypedColumn& column : examples.table.columns) {
-    if (column.missing > 0 && column.encoding.fill) remarks.push_back(column_label(examples, column.position) + ": " + describe_column(column));
+    if (column.missing > 0 && column.encoding.fill)
+      remarks.push_back(column_label(examples, column.position) + ": " + describe_column(column));
   }
   return remarks;
 }

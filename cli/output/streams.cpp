@@ -65,13 +65,16 @@ void write_message(std::string_view kind, std::string_view message) {
   std::fputs(fmt::format("wasserfit: {}: {}\n", kind, message).c_str(), stderr);
 }
 
-void write_remarks(const std::vector<std::string>& notes, const std::vector<std::string>& warnings) {
+void write_remarks(const std::vector<std::string>& notes,
+                   const std::vector<std::string>& warnings) {
   for (const std::string& note : notes) write_message("note", note);
   for (const std::string& warning : warnings) write_message("warning", warning);
 }
 
 ProgressLine::ProgressLine(bool verbose)
-    : verbose_(verbose), on_terminal_(isatty(STDERR_FILENO) != 0), next_draw_(std::chrono::steady_clock::now() + 2 * kRedraw) {}
+    : verbose_(verbose),
+      on_terminal_(isatty(STDERR_FILENO) != 0),
+      next_draw_(std::chrono::steady_clock::now() + 2 * kRedraw) {}
 
 ProgressLine::~ProgressLine() {
   if (shown_) std::fputs("\r\033[K", stderr);
@@ -79,12 +82,14 @@ ProgressLine::~ProgressLine() {
 
 void ProgressLine::show(const Progress& progress) {
   if (!verbose_ && !on_terminal_) return;
-  draw(fmt::format("fitting output {}, step {}: gap {:.1e}, {:.2f} s", progress.output + 1, progress.iteration, progress.gap, progress.seconds));
+  draw(fmt::format("fitting output {}, step {}: gap {:.1e}, {:.2f} s", progress.output + 1,
+                   progress.iteration, progress.gap, progress.seconds));
 }
 
 void ProgressLine::show(Index done, Index total) {
   constexpr Index kWidth = 30;
-  draw(fmt::format("cross-validating [{:<{}}] {} of {} models", std::string(kWidth * done / total, '#'), kWidth, done, total));
+  draw(fmt::format("cross-validating [{:<{}}] {} of {} models",
+                   std::string(kWidth * done / total, '#'), kWidth, done, total));
 }
 
 void ProgressLine::draw(const std::string& text) {

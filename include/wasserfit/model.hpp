@@ -16,7 +16,8 @@ struct Model {
   Index features = 0;
   std::vector<double> coefficients;  ///< outputs x features, output after output
   std::vector<double> intercepts;    ///< one an output
-  /// With `standardize`: the units of the radius, which are the training data's standard deviations, and 1 for indicators.
+  /// With `standardize`: the units of the radius, which are the training data's standard
+  /// deviations, and 1 for indicators.
   std::vector<double> deviations;
   /// Ascending; of two, a positive score means the second. With several labels, one a label.
   std::vector<Label> classes;

@@ -34,12 +34,15 @@ struct FoldModel {
 struct Search {
   /// Empty: `radius_count` radii, down from about the one at which the model becomes constant.
   std::vector<double> radii = {};
-  int radius_count = 10;
-  /// Empty: infinity, and for a classifier finite costs that are scaled to the data.
+  /// Empty: 20 for up to 1,000 rows, else 10.
+  std::optional<int> radius_count = std::nullopt;
+  /// Empty: infinity, and for a classifier a finite cost that is scaled to the data.
   std::vector<double> label_costs = {};
 
   /// The rows are shuffled by `seed` and dealt into this many folds, each class evenly.
   int fold_count = 5;
+  /// How often. Empty: 4 times for up to 300 rows, twice for up to 1,000, else once.
+  std::optional<int> repeats = std::nullopt;
   std::uint64_t seed = 0;
   /// Instead: these folds.
   std::vector<Fold> folds = {};
@@ -69,10 +72,11 @@ struct Trial {
 };
 
 struct Selection {
-  std::optional<Scoring> scoring;  ///< empty for the caller's scorer
-  std::vector<double> radii;       ///< descending
+  std::optional<Scoring> scoring;   ///< empty for the caller's scorer
+  std::vector<double> radii;        ///< descending
   std::vector<double> label_costs;  ///< descending
-  /// For each radius, each label cost.
+  /// For each radius, each label cost. The default grid leaves out the pairs at which a share of
+  /// the labels above 1 / sqrt(rows) could flip.
   std::vector<Trial> trials;
   /// The trial with the best mean, and the first of equals.
   Index best = 0;
@@ -86,12 +90,15 @@ struct TunedFit {
 };
 
 /// The folds that `cross_validate` would use. Throws InvalidInput.
-std::vector<Fold> make_folds(const Dataset& data, const Options& options, const Search& search = {});
+std::vector<Fold> make_folds(const Dataset& data, const Options& options,
+                             const Search& search = {});
 
 /// Scores every pair of a radius and a label cost, and fits the best to all the data. Those two
-/// fields of `options` are not read. Each fold learns its own scaling and class weights.
+/// fields of `options` are not read. Each fold learns its own scaling and class weights. Above 300
+/// rows, the folds' fits stop at a gap of `tol` times rows / 300, up to 100 `tol`.
 ///
 /// Throws InvalidInput or Interrupted.
-TunedFit cross_validate(const Dataset& data, const Options& options = {}, const Search& search = {});
+TunedFit cross_validate(const Dataset& data, const Options& options = {},
+                        const Search& search = {});
 
 }  // namespace wasserfit

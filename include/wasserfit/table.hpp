@@ -71,7 +71,8 @@ struct TypedTable {
 TypedTable learn_columns(const TableView& table, const std::vector<Index>& columns,
                          const ColumnRules& rules = {}, std::span<const double> weights = {});
 
-/// Sets the schema's encodings, feature columns and feature names, and returns `Options::indicators`.
+/// Sets the schema's encodings, feature columns and feature names, and returns
+/// `Options::indicators`.
 std::vector<Index> describe_features(const TypedTable& table, Schema& schema);
 
 /// The names of the columns that a model's features come from; empty if they have none.
@@ -95,7 +96,8 @@ std::shared_ptr<const Features> encode(const TypedTable& table);
 
 /// The same, with missing values filled as these rows alone would have it: for
 /// `Search::relearn_features`.
-std::shared_ptr<const Features> encode_as_learnt_from(const TypedTable& table, std::span<const Index> rows,
+std::shared_ptr<const Features> encode_as_learnt_from(const TypedTable& table,
+                                                      std::span<const Index> rows,
                                                       std::span<const double> weights = {});
 
 }  // namespace wasserfit

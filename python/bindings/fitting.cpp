@@ -11,7 +11,8 @@ using Arrays = std::tuple<nb::object, Doubles, std::optional<Doubles>, std::vect
 
 Dataset dataset_of(const Arrays& arrays) {
   const auto& [matrix, targets, weights, class_names] = arrays;
-  return {features_of(matrix), span_of(targets), weights ? span_of(*weights) : std::span<const double>(),
+  return {features_of(matrix), span_of(targets),
+          weights ? span_of(*weights) : std::span<const double>(),
           targets.ndim() == 2 ? static_cast<Index>(targets.shape(1)) : 0, class_names};
 }
 
@@ -29,17 +30,22 @@ auto interruptibly(Options& options, const Compute& compute) {
   }
 }
 
-Fit fit_arrays(const Arrays& arrays, Options options, const std::optional<std::pair<Doubles, Doubles>>& start, const Reporter& report) {
+Fit fit_arrays(const Arrays& arrays, Options options,
+               const std::optional<std::pair<Doubles, Doubles>>& start, const Reporter& report) {
   const Dataset data = dataset_of(arrays);
   if (report) {
-    options.progress = [&](const Progress& at) { report(at.output, at.iteration, at.gap, at.seconds); };
+    options.progress = [&](const Progress& at) {
+      report(at.output, at.iteration, at.gap, at.seconds);
+    };
   }
   return interruptibly(options, [&] {
-    return fit(data, options, start ? WarmStart{span_of(start->first), span_of(start->second)} : WarmStart{});
+    return fit(data, options,
+               start ? WarmStart{span_of(start->first), span_of(start->second)} : WarmStart{});
   });
 }
 
-std::pair<Fit, Selection> cross_validate_arrays(const Arrays& arrays, Options options, Search search,
+std::pair<Fit, Selection> cross_validate_arrays(const Arrays& arrays, Options options,
+                                                Search search,
                                                 const std::function<double(FoldModel)>& scorer,
                                                 const std::function<void(Index, Index)>& progress) {
   const Dataset data = dataset_of(arrays);
@@ -55,14 +61,19 @@ void bind_search(nb::module_& module) {
       .def_rw("radii", &Search::radii)
       .def_rw("radius_count", &Search::radius_count)
       .def_rw("label_costs", &Search::label_costs)
-      .def("set_scoring", [](Search& self, std::string_view name) { self.scoring = scoring_from_name(name); })
+      .def("set_scoring",
+           [](Search& self, std::string_view name) { self.scoring = scoring_from_name(name); })
       .def("add_fold", [](Search& self, const Rows& training, const Rows& validation) {
-        const auto list = [](const Rows& rows) { return std::vector(rows.data(), rows.data() + rows.size()); };
+        const auto list = [](const Rows& rows) {
+          return std::vector(rows.data(), rows.data() + rows.size());
+        };
         self.folds.push_back({list(training), list(validation)});
       });
 
   nb::class_<FoldModel> model(module, "FoldModel");
-  model.def_ro("fold", &FoldModel::fold).def_ro("radius", &FoldModel::radius).def_ro("label_cost", &FoldModel::label_cost);
+  model.def_ro("fold", &FoldModel::fold)
+      .def_ro("radius", &FoldModel::radius)
+      .def_ro("label_cost", &FoldModel::label_cost);
   bind_array<&FoldModel::coefficients>(model, "coefficients");
   bind_array<&FoldModel::intercepts>(model, "intercepts");
 
@@ -74,7 +85,10 @@ void bind_search(nb::module_& module) {
       .def_ro("deviation", &Trial::deviation);
 
   nb::class_<Selection>(module, "Selection")
-      .def_prop_ro("sign", [](const Selection& self) { return !self.scoring || larger_is_better(*self.scoring) ? 1 : -1; })
+      .def_prop_ro("sign",
+                   [](const Selection& self) {
+                     return !self.scoring || larger_is_better(*self.scoring) ? 1 : -1;
+                   })
       .def_ro("radii", &Selection::radii)
       .def_ro("label_costs", &Selection::label_costs)
       .def_ro("trials", &Selection::trials, nb::rv_policy::copy)
@@ -86,7 +100,8 @@ void bind_search(nb::module_& module) {
 void bind_fitting(nb::module_& module) {
   bind_search(module);
   module.def("fit", fit_arrays, "data"_a, "options"_a, "start"_a.none(), "progress"_a.none());
-  module.def("cross_validate", cross_validate_arrays, "data"_a, "options"_a, "search"_a, "scorer"_a.none(), "progress"_a.none());
+  module.def("cross_validate", cross_validate_arrays, "data"_a, "options"_a, "search"_a,
+             "scorer"_a.none(), "progress"_a.none());
   module.def("make_folds", [](const Arrays& arrays, const Options& options) {
     std::vector<std::pair<nb::object, nb::object>> pairs;
     for (Fold& fold : make_folds(dataset_of(arrays), options)) {

@@ -9,16 +9,22 @@ using Column = std::pair<Doubles, std::optional<std::vector<std::string>>>;
 // A column's position, its count of unseen categories, and the first of them.
 using Remark = std::tuple<Index, Index, std::string>;
 
-using EncodingState = std::tuple<std::string, std::string, std::optional<double>, bool, std::vector<std::string>, std::vector<std::string>>;
+using EncodingState = std::tuple<std::string, std::string, std::optional<double>, bool,
+                                 std::vector<std::string>, std::vector<std::string>>;
 
 std::vector<Index> match(const Schema& schema, std::vector<std::string> names, Index width) {
-  return match_columns({.width = width, .names = std::move(names), .source = "X"}, schema, 0).features;
+  return match_columns({.width = width, .names = std::move(names), .source = "X"}, schema, 0)
+      .features;
 }
 
 // `columns` are those that `match` found.
-std::pair<nb::object, std::vector<Remark>> score_table(const Doubles& coefficients, const Doubles& intercepts, const Schema& schema,
-                                                       const std::vector<Column>& columns, int threads) {
-  TableView table{static_cast<Index>(columns.at(0).first.size()), std::ssize(columns), column_names(schema)};
+std::pair<nb::object, std::vector<Remark>> score_table(const Doubles& coefficients,
+                                                       const Doubles& intercepts,
+                                                       const Schema& schema,
+                                                       const std::vector<Column>& columns,
+                                                       int threads) {
+  TableView table{static_cast<Index>(columns.at(0).first.size()), std::ssize(columns),
+                  column_names(schema)};
   table.source = "X";
   table.cell = [&](Index row, Index column) -> Cell {
     const auto& [values, spellings] = columns[column];
@@ -35,7 +41,8 @@ std::pair<nb::object, std::vector<Remark>> score_table(const Doubles& coefficien
     const TypedTable typed = read_columns(table, schema, in_order);
     scores = decision_function(span_of(coefficients), span_of(intercepts), *encode(typed), threads);
     for (const TypedColumn& column : typed.columns) {
-      if (column.unseen > 0) remarks.emplace_back(column.position, column.unseen, column.first_unseen);
+      if (column.unseen > 0)
+        remarks.emplace_back(column.position, column.unseen, column.first_unseen);
     }
   }
   return {array_of(std::move(scores)), remarks};
@@ -45,12 +52,15 @@ std::pair<nb::object, std::vector<Remark>> score_table(const Doubles& coefficien
 
 void bind_tables(nb::module_& module) {
   nb::class_<ColumnEncoding>(module, "ColumnEncoding")
-      .def("__getstate__", [](const ColumnEncoding& self) {
-        return EncodingState(self.name, name_of(self.kind), self.fill, self.day_first, self.categories, self.missing);
-      })
+      .def("__getstate__",
+           [](const ColumnEncoding& self) {
+             return EncodingState(self.name, name_of(self.kind), self.fill, self.day_first,
+                                  self.categories, self.missing);
+           })
       .def("__setstate__", [](ColumnEncoding* self, const EncodingState& state) {
         const auto& [name, kind, fill, day_first, categories, missing] = state;
-        new (self) ColumnEncoding{name, column_kind_from_name(kind), fill, day_first, categories, missing};
+        new (self)
+            ColumnEncoding{name, column_kind_from_name(kind), fill, day_first, categories, missing};
       });
 
   nb::class_<Schema>(module, "Schema")

@@ -126,7 +126,9 @@ class WassersteinModel(BaseEstimator):
         options.max_iter = max(-1, min(steps, 2**31 - 1))
         options.threads = self._threads()
         if self.indicators is not None:
-            options.indicators = convert("indicators", self.indicators, _positions, "column numbers")
+            options.indicators = convert(
+                "indicators", self.indicators, _positions, "column numbers"
+            )
         if self.feature_costs is not None:
             costs = convert(
                 "feature_costs", self._costs_in_order(), _doubles, "an array of numbers"
@@ -191,7 +193,13 @@ class WassersteinModel(BaseEstimator):
         start = self._linear_functions() if is_warm else None
         return _core.fit(data, options, start, _print_progress if self.verbose else None)
 
-    def _fit(self, X: Any, y: Any, sample_weight: ArrayLike | None, solve: Callable[[Data, _core.Options], _core.Fit] | None = None) -> None:
+    def _fit(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: ArrayLike | None,
+        solve: Callable[[Data, _core.Options], _core.Fit] | None = None,
+    ) -> None:
         earlier = self.__dict__.copy()
         try:
             self._schema = {}

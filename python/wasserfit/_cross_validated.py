@@ -25,7 +25,7 @@ class WassersteinClassifierCV(CrossValidated, WassersteinClassifier):
     ----------
     %(radii)s
     label_costs : array-like, default=None
-        The label costs to try. None takes ``inf`` and finite ones that are scaled to the data.
+        The label costs to try. None takes ``inf`` and a finite one that is scaled to the data.
     %(search)s
 
     Attributes
@@ -76,7 +76,13 @@ class WassersteinClassifierCV(CrossValidated, WassersteinClassifier):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def fit(self: _Self, X: Any, y: Any, sample_weight: ArrayLike | None = None, groups: ArrayLike | None = None) -> _Self:
+    def fit(
+        self: _Self,
+        X: Any,
+        y: Any,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> _Self:
         """Score every radius and label cost, and fit the best pair to all the data.
 
         Parameters
@@ -163,7 +169,13 @@ class WassersteinRegressorCV(CrossValidated, WassersteinRegressor):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def fit(self: _Self, X: Any, y: Any, sample_weight: ArrayLike | None = None, groups: ArrayLike | None = None) -> _Self:
+    def fit(
+        self: _Self,
+        X: Any,
+        y: Any,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> _Self:
         """Score every radius and label cost, and fit the best pair to all the data.
 
         Parameters

@@ -31,16 +31,17 @@ warm_start : bool, default=False
         Start from the model of the last fit. The optimum is the same, and often found sooner.""",
     "search": """\
 cv : int, splitter or iterable of folds, default=None
-        None is five shuffled folds, the same each time, with each class spread evenly. Anything
-        else is as in ``GridSearchCV``. Given ``groups``, None and an int keep each group together.
+        None is five shuffled folds, the same each time, with each class spread evenly; they
+        are dealt four times for up to 300 rows, and twice for up to 1,000. Anything else is as in
+        ``GridSearchCV``. Given ``groups``, None and an int keep each group together.
     scoring : str or callable, default=None
         Any scikit-learn scorer. These are computed in C++, which is much faster: "accuracy", "auc",
         "average_precision", "log_loss", "mae", "rmse", "pinball", and scikit-learn's names for them.
         None takes the log loss, RMSE or pinball loss if that is the model's, else accuracy or MAE.""",
     "radii": """\
 radii : int or array-like, default=None
-        The radii to try, or how many (None is 10) to spread down from about the one at which the
-        model becomes constant.""",
+        The radii to try, or how many to spread down from about the one at which the model
+        becomes constant. None is 20 for up to 1,000 rows, else 10.""",
     "selection": """\
 radius_, label_cost_ : float
         The pair with the best mean score, with which the model was then fitted to all the data.

@@ -11,7 +11,15 @@ from wasserfit._base import CERTIFICATE_FIELDS, WassersteinModel
 from wasserfit._classifier import WassersteinClassifier
 from wasserfit._regressor import WassersteinRegressor
 
-_SCHEMA_FIELDS = ("target_name", "table_width", "feature_columns", "target_column", "first_index", "feature_names", "encodings")
+_SCHEMA_FIELDS = (
+    "target_name",
+    "table_width",
+    "feature_columns",
+    "target_column",
+    "first_index",
+    "feature_names",
+    "encodings",
+)
 
 
 def save(model: WassersteinClassifier | WassersteinRegressor, path: str | os.PathLike[str]) -> None:

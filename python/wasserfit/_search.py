@@ -22,7 +22,9 @@ Folds = list[tuple[NDArray[np.intp], NDArray[np.intp]]]
 
 # The scores that the core computes itself, by its names and by scikit-learn's.
 _CORE_SCORINGS = {
-    **{n: n for n in ("accuracy", "auc", "average_precision", "log_loss", "mae", "rmse", "pinball")},
+    **{
+        n: n for n in ("accuracy", "auc", "average_precision", "log_loss", "mae", "rmse", "pinball")
+    },
     "roc_auc": "auc",
     "neg_log_loss": "log_loss",
     "neg_mean_absolute_error": "mae",
@@ -103,7 +105,9 @@ class CrossValidated(WassersteinModel):
             raise ValueError("cv gave no folds; a generator can be used only once")
         return folds
 
-    def _scorer(self, X: Any, y: Any, weights: Any, folds: Folds) -> Callable[[_core.FoldModel], float]:
+    def _scorer(
+        self, X: Any, y: Any, weights: Any, folds: Folds
+    ) -> Callable[[_core.FoldModel], float]:
         if isinstance(self.scoring, list | tuple | set | dict):
             raise ValueError(f"scoring must be one name or scorer, not {self.scoring!r}")
         scorer = check_scoring(self, self.scoring)
@@ -117,7 +121,9 @@ class CrossValidated(WassersteinModel):
             rows = folds[fitted.fold][1]
             extra = {} if weights is None else {"sample_weight": weights[rows]}
             with one_at_a_time:
-                return float(scorer(model, _safe_indexing(X, rows), _safe_indexing(y, rows), **extra))
+                return float(
+                    scorer(model, _safe_indexing(X, rows), _safe_indexing(y, rows), **extra)
+                )
 
         return score
 

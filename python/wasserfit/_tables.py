@@ -25,7 +25,9 @@ def _column(values: Any) -> tuple[Doubles, list[str] | None]:
     return codes.astype(np.float64), [str(spelling) for spelling in spellings]
 
 
-def score_table(X: Any, schema: _core.Schema, functions: tuple[Doubles, Doubles], threads: int) -> Doubles:
+def score_table(
+    X: Any, schema: _core.Schema, functions: tuple[Doubles, Doubles], threads: int
+) -> Doubles:
     """Return the scores of a DataFrame's or an array's rows, one after the other."""
     if not hasattr(X, "columns"):
         X = X if isinstance(X, np.ndarray) else np.array(X, dtype=object)

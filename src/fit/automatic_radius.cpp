@@ -50,10 +50,13 @@ double noise_length(const Vector& deviations, Norm norm) {
 }  // namespace
 
 double automatic_radius(const Formulation& formulation, double label_cost) {
- const Sample& sample = formulation.sample();
-  const double noise = kShareOfNoise * noise_length(capped(formulation.coordinates().spreads()), formulation.transport_norm()) /
-                       std::sqrt(sample.size());
-  if (!formulation.classifies()) return noise * regression_slope(formulation.problem(0, {0, infinity}));
+  const Sample& sample = formulation.sample();
+  const double noise =
+      kShareOfNoise *
+      noise_length(capped(formulation.coordinates().spreads()), formulation.transport_norm()) /
+      std::sqrt(sample.size());
+  if (!formulation.classifies())
+    return noise * regression_slope(formulation.problem(0, {0, infinity}));
 
   Eigen::ArrayXd shares(sample.outputs());
   for (Index k = 0; k < shares.size(); ++k) {

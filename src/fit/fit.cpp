@@ -25,7 +25,8 @@ Model empty_model(const Formulation& formulation, const Options& options) {
   model.options.task = formulation.classifies() ? Task::classification : Task::regression;
   model.options.progress = nullptr;
   model.options.interrupt = nullptr;
-  model.radius = options.radius ? *options.radius : automatic_radius(formulation, options.label_cost);
+  model.radius =
+      options.radius ? *options.radius : automatic_radius(formulation, options.label_cost);
   model.features = sample.matrix()->columns();
   model.coefficients.resize(sample.outputs() * model.features);
   model.intercepts.resize(sample.outputs());
@@ -85,13 +86,16 @@ Fit fit(const Dataset& data, const Options& options, const WarmStart& start) {
   constexpr double kWorkPerValue = 8;
   keep_freed_memory();
   Fit result;
-  with_threads(options.threads, kWorkPerValue * stored_values(data.features), options.interrupt, [&] {
-    const MatrixPtr matrix = view_of(data.features);
-    const Task task = validate(options, matrix->columns());
-    const Formulation formulation(
-        Sample(matrix, outcomes_to_fit(data, matrix->rows(), task, options.class_weight), options.class_weight), options);
-    result = final_fit(formulation, options, start, began);
-  });
+  with_threads(
+      options.threads, kWorkPerValue * stored_values(data.features), options.interrupt, [&] {
+        const MatrixPtr matrix = view_of(data.features);
+        const Task task = validate(options, matrix->columns());
+        const Formulation formulation(
+            Sample(matrix, outcomes_to_fit(data, matrix->rows(), task, options.class_weight),
+                   options.class_weight),
+            options);
+        result = final_fit(formulation, options, start, began);
+      });
   return result;
 }
 

@@ -30,7 +30,8 @@ class Formulation {
   double to_data_units(const Vector& solved, std::span<double> coefficients) const {
     return coordinates_.to_data_units(solved, target_offset_, coefficients);
   }
-  [[nodiscard]] Vector to_solver_units(std::span<const double> coefficients, double intercept) const {
+  [[nodiscard]] Vector to_solver_units(std::span<const double> coefficients,
+                                       double intercept) const {
     return coordinates_.to_solver_units(coefficients, intercept, target_offset_);
   }
 

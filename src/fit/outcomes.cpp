@@ -133,7 +133,8 @@ Outcomes outcomes_to_fit(const Dataset& data, Index rows, Task task,
     outcomes.classes.assign(data.class_names.begin(), data.class_names.end());
   }
   if (!class_weight.values.empty()) {
-    require_count(class_weight.values.size(), outcomes.multi_label ? 2 : std::ssize(outcomes.classes),
+    require_count(class_weight.values.size(),
+                  outcomes.multi_label ? 2 : std::ssize(outcomes.classes),
                   "values of class_weight, one a class");
   }
   if (outcomes.multi_label) {

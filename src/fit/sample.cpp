@@ -17,7 +17,8 @@ void weigh_classes(const Classes& classes, Index count, const ClassWeight& rule,
   if (rule.balanced) {
     Eigen::ArrayXd totals = Eigen::ArrayXd::Zero(count);
     for (Index i = 0; i < weights.size(); ++i) totals[class_of(i)] += weights[i];
-    factors = (totals > 0).select(totals.sum() / static_cast<double>((totals > 0).count()) / totals, 0);
+    factors =
+        (totals > 0).select(totals.sum() / static_cast<double>((totals > 0).count()) / totals, 0);
   }
   for (Index i = 0; i < weights.size(); ++i) weights[i] *= factors[class_of(i)];
 }
@@ -25,9 +26,12 @@ void weigh_classes(const Classes& classes, Index count, const ClassWeight& rule,
 }  // namespace
 
 Sample::Sample(MatrixPtr matrix, Outcomes outcomes, ClassWeight class_weight)
-    : matrix_(std::move(matrix)), outcomes_(std::move(outcomes)), class_weight_(std::move(class_weight)) {
+    : matrix_(std::move(matrix)),
+      outcomes_(std::move(outcomes)),
+      class_weight_(std::move(class_weight)) {
   if (!is_multi_label()) {
-    weigh_classes(outcomes_.targets.row(0), std::ssize(classes()), class_weight_, outcomes_.weights);
+    weigh_classes(outcomes_.targets.row(0), std::ssize(classes()), class_weight_,
+                  outcomes_.weights);
   }
   if (weights().minCoeff() == 0) {
     require_finite(*matrix_);

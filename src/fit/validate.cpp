@@ -63,7 +63,8 @@ Task validate(const Options& options, Index features) {
   require(options.threads >= 0, "threads", "at least 0", options.threads);
   validate_costs(options, features);
   for (const Index feature : options.indicators) {
-    require(feature >= 0 && feature < features, "each of indicators", "a feature's position", static_cast<double>(feature));
+    require(feature >= 0 && feature < features, "each of indicators", "a feature's position",
+            static_cast<double>(feature));
   }
 
   const ClassWeight& class_weight = options.class_weight;

@@ -109,15 +109,17 @@ double accuracy(std::span<const Index> truth, std::span<const Index> predicted, 
   common_size(truth.size(), predicted.size());
   return mean_over(count_rows(truth.size(), labels, weights), weights, [&](Index i) {
     const Index first = i * labels;
-    return std::ranges::equal(truth.subspan(first, labels), predicted.subspan(first, labels)) ? 1.0 : 0.0;
+    return std::ranges::equal(truth.subspan(first, labels), predicted.subspan(first, labels)) ? 1.0
+                                                                                              : 0.0;
   });
 }
 
 double auc(std::span<const Index> truth, std::span<const double> scores, Index outputs,
            Weights weights) {
-  return mean_over_positives(truth, scores, outputs, weights, [](Level own, Level above, Level all) {
-    return 1 - (above.negative + own.negative / 2) / all.negative;
-  });
+  return mean_over_positives(truth, scores, outputs, weights,
+                             [](Level own, Level above, Level all) {
+                               return 1 - (above.negative + own.negative / 2) / all.negative;
+                             });
 }
 
 double average_precision(std::span<const Index> truth, std::span<const double> scores,
@@ -154,13 +156,15 @@ double mae(std::span<const double> truth, std::span<const double> predicted, Wei
 }
 
 double rmse(std::span<const double> truth, std::span<const double> predicted, Weights weights) {
-  return std::sqrt(mean_loss(truth, predicted, weights, [](double error) { return error * error; }));
+  return std::sqrt(
+      mean_loss(truth, predicted, weights, [](double error) { return error * error; }));
 }
 
 double pinball(std::span<const double> truth, std::span<const double> predicted, double quantile,
                Weights weights) {
-  return mean_loss(truth, predicted, weights,
-                   [=](double error) { return std::max(-quantile * error, (1 - quantile) * error); });
+  return mean_loss(truth, predicted, weights, [=](double error) {
+    return std::max(-quantile * error, (1 - quantile) * error);
+  });
 }
 
 double r2(std::span<const double> truth, std::span<const double> predicted) {

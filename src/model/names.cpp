@@ -18,7 +18,8 @@ constexpr std::array<std::string_view, 2> kMetrics = {"separable", "joint"};
 constexpr std::array<std::string_view, 5> kStatuses = {"optimal", "constant", "no_minimiser",
                                                        "iteration_limit", "stalled"};
 
-constexpr std::array<std::string_view, 7> kScorings = {"accuracy", "auc", "average_precision", "log_loss", "mae", "rmse", "pinball"};
+constexpr std::array<std::string_view, 7> kScorings = {
+    "accuracy", "auc", "average_precision", "log_loss", "mae", "rmse", "pinball"};
 constexpr std::array<std::string_view, 3> kColumnKinds = {"number", "date", "category"};
 
 std::size_t position(std::span<const std::string_view> names, std::string_view name,
@@ -72,8 +73,12 @@ std::string_view name_of(Task task) { return kTasks.at(static_cast<std::size_t>(
 std::string_view name_of(Metric metric) { return kMetrics.at(static_cast<std::size_t>(metric)); }
 std::string_view name_of(Status status) { return kStatuses.at(static_cast<std::size_t>(status)); }
 
-std::string_view name_of(Scoring scoring) { return kScorings.at(static_cast<std::size_t>(scoring)); }
-std::string_view name_of(ColumnKind kind) { return kColumnKinds.at(static_cast<std::size_t>(kind)); }
+std::string_view name_of(Scoring scoring) {
+  return kScorings.at(static_cast<std::size_t>(scoring));
+}
+std::string_view name_of(ColumnKind kind) {
+  return kColumnKinds.at(static_cast<std::size_t>(kind));
+}
 
 Scoring scoring_from_name(std::string_view name) {
   return static_cast<Scoring>(position(kScorings, name, "scoring"));

@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "model_file/migrate.hpp"
+#include "model_file/model_stream.hpp"
 #include "wasserfit/errors.hpp"
 #include "wasserfit/files.hpp"
 
@@ -59,7 +60,9 @@ Fit open_envelope(Json file) {
   }
   const auto version = file.at("version").get<double>();
   if (!(version >= 1 && version <= kFormatVersion)) {
-    throw InvalidInput("it has format version " + to_string(version) + ", and this release reads up to " + std::to_string(kFormatVersion) + "; upgrade wasserfit");
+    throw InvalidInput("it has format version " + to_string(version) +
+                       ", and this release reads up to " + std::to_string(kFormatVersion) +
+                       "; upgrade wasserfit");
   }
   if (file.at("checksum") != checksum(file.at("model"))) {
     throw InvalidInput(
@@ -88,7 +91,11 @@ Fit load(const std::filesystem::path& path) {
     throw FileError("cannot read " + path.string() + ": " +
                     std::generic_category().message(stream ? EISDIR : errno));
   }
-  const std::string prefix = "cannot load the model " + path.string() + ": ";
+  return load_from(stream, path.string());
+}
+
+Fit load_from(std::istream& stream, const std::string& name) {
+  const std::string prefix = "cannot load the model " + name + ": ";
   try {
     return open_envelope(Json::parse(stream));
   } catch (const Json::parse_error& error) {

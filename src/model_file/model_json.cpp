@@ -84,8 +84,12 @@ struct Reader {
   static void decode(const Json& from, Task& value) { value = task_from_name(text(from)); }
   static void decode(const Json& from, Metric& value) { value = metric_from_name(text(from)); }
   static void decode(const Json& from, Status& value) { value = status_from_name(text(from)); }
-  static void decode(const Json& from, ColumnKind& value) { value = column_kind_from_name(text(from)); }
-  static void decode(const Json& from, ColumnEncoding& value) { encoding_fields(Reader{from}, value); }
+  static void decode(const Json& from, ColumnKind& value) {
+    value = column_kind_from_name(text(from));
+  }
+  static void decode(const Json& from, ColumnEncoding& value) {
+    encoding_fields(Reader{from}, value);
+  }
   static void decode(const Json& from, Label& value) {
     if (from.is_string()) {
       value = text(from);
@@ -183,9 +187,11 @@ void check_shape(const Model& model, Index outputs) {
          "the outputs do not match the classes");
   const Schema& schema = model.schema;
   std::size_t encoded = schema.feature_columns.size();
-  expect(schema.encodings.empty() || schema.encodings.size() == encoded, "the encodings do not match the columns");
+  expect(schema.encodings.empty() || schema.encodings.size() == encoded,
+         "the encodings do not match the columns");
   for (const ColumnEncoding& encoding : schema.encodings) {
-    expect((encoding.kind == ColumnKind::category) != encoding.categories.empty(), "a column's categories do not match its kind");
+    expect((encoding.kind == ColumnKind::category) != encoding.categories.empty(),
+           "a column's categories do not match its kind");
     encoded += encoding.features() - 1;
   }
   for (const std::size_t size : {model.deviations.size(), schema.feature_names.size(), encoded}) {
@@ -193,7 +199,8 @@ void check_shape(const Model& model, Index outputs) {
   }
   const auto in_table = [&](Index column) { return column >= 0 && column < schema.table_width; };
   expect(std::ranges::all_of(schema.feature_columns, in_table) &&
-             (!schema.target_column || in_table(*schema.target_column)) && std::ranges::count(schema.feature_columns, schema.target_column) == 0 &&
+             (!schema.target_column || in_table(*schema.target_column)) &&
+             std::ranges::count(schema.feature_columns, schema.target_column) == 0 &&
              schema.table_width.has_value() != schema.feature_columns.empty(),
          "a column lies outside the table");
   expect(schema.first_index.value_or(0) == 0 || schema.first_index == 1,
@@ -240,7 +247,8 @@ Fit fit_from_json(const Json& json) {
   for (const Json& entry : outputs) {
     Output output;
     output_fields(Reader{entry}, output);
-    expect(std::ssize(output.values) == (output.indices ? std::ssize(*output.indices) : model.features),
+    expect(std::ssize(output.values) ==
+               (output.indices ? std::ssize(*output.indices) : model.features),
            "indices and coefficients differ in number");
     for (Index i = 0; i < std::ssize(output.values); ++i) {
       const Index feature = output.indices ? (*output.indices)[i] : i;

@@ -116,7 +116,8 @@ Vector constant_model_gradient(const Problem& problem) {
   if (loss == nullptr) return gradient_for(scores / (size > 0 ? size : 1));
 
   // At a kink, the slopes of its two sides are mixed so that they do not pull on the intercept.
-  const Vector signs = problem.targets.size() == 0 ? problem.design.signs() : Vector::Ones(problem.rows());
+  const Vector signs =
+      problem.targets.size() == 0 ? problem.design.signs() : Vector::Ones(problem.rows());
   const auto slopes_at = [&](double shift) {
     Vector slopes = scores + shift * signs;
     reduce_tiles(slopes.size(), 20, [&](Range tile) {
@@ -131,7 +132,8 @@ Vector constant_model_gradient(const Problem& problem) {
   const Vector above = slopes_at(1e-6 * size);
   const double low = problem.weights.dot(below.cwiseProduct(signs));
   const double high = problem.weights.dot(above.cwiseProduct(signs));
-  return gradient_for(below + (high > low ? std::clamp(low / (low - high), 0.0, 1.0) : 0) * (above - below));
+  return gradient_for(below + (high > low ? std::clamp(low / (low - high), 0.0, 1.0) : 0) *
+                                  (above - below));
 }
 
 }  // namespace wasserfit

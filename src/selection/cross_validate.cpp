@@ -6,6 +6,7 @@
 #include "fit/validate.hpp"
 #include "linalg/memory.hpp"
 #include "selection/folds.hpp"
+#include "selection/grid.hpp"
 #include "selection/path.hpp"
 #include "selection/validation.hpp"
 #include "wasserfit/errors.hpp"
@@ -20,7 +21,8 @@ void summarise(Trial& trial) {
   const Eigen::ArrayXd scores = as_vector(trial.scores);
   const auto defined = static_cast<double>(scores.isFinite().count());
   trial.mean = scores.isFinite().select(scores, 0).sum() / defined;
-  trial.deviation = std::sqrt(scores.isFinite().select((scores - trial.mean).square(), 0).sum() / defined);
+  trial.deviation =
+      std::sqrt(scores.isFinite().select((scores - trial.mean).square(), 0).sum() / defined);
 }
 
 // Means that differ by rounding alone are equal.
@@ -33,7 +35,9 @@ Index best_trial(const Selection& selection) {
     if (best < 0 || sign * (mean - selection.trials[best].mean) > 1e-12 * std::abs(mean)) best = k;
   }
   if (best >= 0) return best;
-  throw InvalidInput("the score is undefined on every fold, as when each has only one class; take fewer folds or another scoring");
+  throw InvalidInput(
+      "the score is undefined on every fold, as when each has only one class; take fewer folds or "
+      "another scoring");
 }
 
 class GridSearch {
@@ -48,11 +52,10 @@ class GridSearch {
         folds_(search.holdout ? std::vector<Fold>(1) : make_folds(outcomes_, search)),
         whole_(Sample(matrix_, outcomes_, options.class_weight), options),
         grid_(make_grid(whole_, search)),
-        side_by_side_(static_cast<Index>(std::clamp<double>(kMostCopiedValues / (stored_values(data.features) + 1), 1, team_size()))) {
-    for (const double radius : grid_.radii) {
-      for (const double cost : grid_.label_costs) {
-        trials_.push_back({radius, cost, std::vector(folds_.size(), std::nan(""))});
-      }
+        side_by_side_(static_cast<Index>(std::clamp<double>(
+            kMostCopiedValues / (stored_values(data.features) + 1), 1, team_size()))) {
+    for (const auto [radius, label_cost] : grid_.balls) {
+      trials_.push_back({radius, label_cost, std::vector(folds_.size(), std::nan(""))});
     }
   }
 
@@ -67,7 +70,8 @@ class GridSearch {
     for (Index fold = shared; fold < count; ++fold) run_fold(fold);
     report();
 
-    Selection selection{search_.scorer ? std::nullopt : std::optional(scoring_), grid_.radii, grid_.label_costs, std::move(trials_)};
+    Selection selection{search_.scorer ? std::nullopt : std::optional(scoring_), grid_.radii,
+                        grid_.label_costs, std::move(trials_)};
     for (Trial& trial : selection.trials) summarise(trial);
     selection.best = best_trial(selection);
     selection.missed = missed_;
@@ -80,7 +84,9 @@ class GridSearch {
   void run_fold(Index fold) {
     if (search_.holdout) {
       const MatrixPtr rows = view_of(search_.holdout->features);
-      return walk(fold, whole_, {rows, outcomes_to_score(*search_.holdout, rows->rows(), outcomes_), scoring_, options_});
+      return walk(
+          fold, whole_,
+          {rows, outcomes_to_score(*search_.holdout, rows->rows(), outcomes_), scoring_, options_});
     }
     const auto& [training, validation] = folds_[fold];
     if (outcomes_.weights(picking(training)).isZero(0)) return;
@@ -90,8 +96,11 @@ class GridSearch {
       throw InvalidInput("relearn_features must keep the number of rows and features");
     }
     walk(fold,
-         {Sample(matrix->select_rows(training, {}), outcomes_.select_rows(training), options_.class_weight), options_},
-         {matrix->select_rows(validation, {}), outcomes_.select_rows(validation), scoring_, options_});
+         {Sample(matrix->select_rows(training, {}), outcomes_.select_rows(training),
+                 options_.class_weight),
+          options_},
+         {matrix->select_rows(validation, {}), outcomes_.select_rows(validation), scoring_,
+          options_});
   }
 
   void walk(Index fold, const Formulation& training, const Validation& validation) {
@@ -99,15 +108,18 @@ class GridSearch {
     const Index features = matrix_->columns();
     std::vector<Path> paths;
     paths.reserve(outputs);
-    for (Index k = 0; k < outputs; ++k) paths.emplace_back(training, options_, grid_, k);
-    FoldModel model{.fold = fold, .coefficients = std::vector<double>(outputs * features), .intercepts = std::vector<double>(outputs)};
+    for (Index k = 0; k < outputs; ++k) paths.emplace_back(training, options_, k);
+    FoldModel model{.fold = fold,
+                    .coefficients = std::vector<double>(outputs * features),
+                    .intercepts = std::vector<double>(outputs)};
     for (Trial& trial : trials_) {
       model.radius = trial.radius;
       model.label_cost = trial.label_cost;
       parallel_for(outputs, [&](Index k) {
-        const Solution& solution = paths[k].next();
+        const Solution& solution = paths[k].advance({trial.radius, trial.label_cost});
         missed_ += solution.certificate.converged() ? 0 : 1;
-        model.intercepts[k] = training.to_data_units(solution.coefficients, std::span(model.coefficients).subspan(k * features, features));
+        model.intercepts[k] = training.to_data_units(
+            solution.coefficients, std::span(model.coefficients).subspan(k * features, features));
       });
       trial.scores[fold] = search_.scorer ? search_.scorer(model) : validation.score(model);
       ++done_;
@@ -117,7 +129,8 @@ class GridSearch {
 
   void report() const {
     checkpoint();
-    if (search_.progress && on_calling_thread()) search_.progress(done_, std::ssize(folds_) * std::ssize(trials_));
+    if (search_.progress && on_calling_thread())
+      search_.progress(done_, std::ssize(folds_) * std::ssize(trials_));
   }
 
   const Options& options_;
@@ -145,16 +158,20 @@ TunedFit cross_validate(const Dataset& data, const Options& options, const Searc
   chosen.radius.reset();
   chosen.label_cost = infinity;
   TunedFit result;
-  with_threads(options.threads, kWorkPerValue * stored_values(data.features), options.interrupt, [&] {
-    GridSearch grid_search(data, chosen, search);
-    result.selection = grid_search.run();
-    const Trial& best = result.selection.trials[result.selection.best];
-    chosen.radius = best.radius;
-    chosen.label_cost = best.label_cost;
-    result.fit = final_fit(grid_search.whole(), chosen, {}, began);
-  });
+  with_threads(options.threads, kWorkPerValue * stored_values(data.features), options.interrupt,
+               [&] {
+                 GridSearch grid_search(data, chosen, search);
+                 result.selection = grid_search.run();
+                 const Trial& best = result.selection.trials[result.selection.best];
+                 chosen.radius = best.radius;
+                 chosen.label_cost = best.label_cost;
+                 result.fit = final_fit(grid_search.whole(), chosen, {}, began);
+               });
   if (const Index missed = result.selection.missed; missed > 0) {
-    result.fit.summary.warnings.push_back({Status::stalled, std::to_string(missed) + " of the fits on the folds missed tol; their best models were scored"});
+    result.fit.summary.warnings.push_back(
+        {Status::stalled,
+         std::to_string(missed) +
+             " of the fits on the folds missed tol; their best models were scored"});
   }
   return result;
 }

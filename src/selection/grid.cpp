@@ -6,6 +6,7 @@
 #include "fit/automatic_radius.hpp"
 #include "fit/validate.hpp"
 #include "problem/constant_model.hpp"
+#include "selection/effort.hpp"
 
 namespace wasserfit {
 namespace {
@@ -35,10 +36,13 @@ Scales find_scales(const Formulation& formulation) {
     if (!formulation.classifies() || transport == 0) continue;
     // The direction of unit size that gains most.
     if (penalty.norm == Norm::max) direction = direction.cwiseSign();
-    if (penalty.norm == Norm::one) direction = (direction.array().abs() == transport).select(direction, 0);
-    Eigen::ArrayXd places = problem.scores(direction / penalty.size(direction)).cwiseProduct(problem.design.signs());
+    if (penalty.norm == Norm::one)
+      direction = (direction.array().abs() == transport).select(direction, 0);
+    Eigen::ArrayXd places =
+        problem.scores(direction / penalty.size(direction)).cwiseProduct(problem.design.signs());
     if (problem.design.has_intercept()) places -= problem.weights.dot(places.matrix());
-    scales.spread += std::sqrt(problem.weights.dot(places.square().matrix())) / static_cast<double>(outputs);
+    scales.spread +=
+        std::sqrt(problem.weights.dot(places.square().matrix())) / static_cast<double>(outputs);
   }
   // Where nothing relates the features to the target, any grid will do.
   const double noise = automatic_radius(formulation, infinity);
@@ -65,6 +69,18 @@ std::vector<double> descending(std::vector<double> values) {
   return values;
 }
 
+void fill_in_defaults(const Formulation& formulation, const Search& search, Grid& grid) {
+  const auto [largest, spread] = find_scales(formulation);
+  // A flip pays for the rows that lie further than its cost from the boundary.
+  if (grid.label_costs.empty()) grid.label_costs = {infinity, 2 * spread};
+  if (!grid.radii.empty()) return;
+  // From half the label cost on, a classifier is all zeros.
+  const double limit = formulation.classifies() ? grid.label_costs.front() / 2 : infinity;
+  grid.radii = default_radii(
+      formulation, std::min(largest, limit),
+      search.radius_count.value_or(default_radius_count(formulation.sample().size())));
+}
+
 }  // namespace
 
 Grid make_grid(const Formulation& formulation, const Search& search) {
@@ -77,14 +93,17 @@ Grid make_grid(const Formulation& formulation, const Search& search) {
   Grid grid{descending(search.radii), descending(search.label_costs)};
   // A regressor's label cost only weakens the penalty, as a smaller radius does.
   if (grid.label_costs.empty() && !formulation.classifies()) grid.label_costs = {infinity};
-  if (!grid.radii.empty() && !grid.label_costs.empty()) return grid;
+  if (grid.radii.empty() || grid.label_costs.empty()) fill_in_defaults(formulation, search, grid);
 
-  const auto [largest, spread] = find_scales(formulation);
-  // A flip pays for the rows that lie further than its cost from the boundary.
-  if (grid.label_costs.empty()) grid.label_costs = {infinity, 3 * spread, 1.5 * spread};
-  // From half the label cost on, a classifier is all zeros.
-  const double limit = formulation.classifies() ? grid.label_costs.front() / 2 : infinity;
-  if (grid.radii.empty()) grid.radii = default_radii(formulation, std::min(largest, limit), search.radius_count);
+  // Flips pull the probabilities by radius / label_cost. Beyond their sampling error that does not
+  // pay, and those fits cost the most.
+  const bool prunes = search.radii.empty() && search.label_costs.empty();
+  const double most_flipped = prunes ? 1 / std::sqrt(formulation.sample().size()) : infinity;
+  for (const double radius : grid.radii) {
+    for (const double cost : grid.label_costs) {
+      if (radius / cost <= most_flipped) grid.balls.push_back({radius, cost});
+    }
+  }
   return grid;
 }
 

@@ -5,10 +5,12 @@
 
 namespace wasserfit {
 
-/// Both lists descend strictly.
 struct Grid {
+  /// Both descend strictly.
   std::vector<double> radii;
   std::vector<double> label_costs;
+  /// The pairs to try: for each radius, the first so many label costs.
+  std::vector<Ball> balls = {};
 };
 
 /// The search's own values, checked, or else ones that are scaled to the data. Throws InvalidInput.

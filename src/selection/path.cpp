@@ -2,64 +2,68 @@
 
 #include <cmath>
 #include <utility>
-#include "tune.hpp"
 
+#include "selection/effort.hpp"
 #include "solvers/reductions/least_squares.hpp"
 
 namespace wasserfit {
 
-Path::Path(const Formulation& formulation, const Options& options, const Grid& grid, Index output)
-    : formulation_(formulation), options_(options), grid_(grid), output_(output), trails_(grid.label_costs.size()) {
+Path::Path(const Formulation& formulation, const Options& options, Index output)
+    : formulation_(formulation), options_(options), output_(output) {
   if (formulation.classifies()) {
     const Vector signs = formulation.sample().signs(output);
     if (signs.minCoeff() == signs.maxCoeff()) only_sign_ = signs[0];
-  } else if (const Problem problem = formulation.problem(output, {1, infinity}); suits_compression(problem)) {
+  } else if (const Problem problem = formulation.problem(output, {1, infinity});
+             suits_compression(problem)) {
     compressed_ = compress_least_squares(problem);
   }
 }
 
-const Solution& Path::next() {
-  const Index cost = done_ % std::ssize(trails_);
-  Solution solution = solve_at(done_++ / std::ssize(trails_), cost);
-  Trail& trail = trails_[cost];
-  trail.before_last = std::exchange(trail.last, std::move(solution)).coefficients;
+const Solution& Path::advance(Ball ball) {
+  Solution solution = solve_at(ball);
+  Trail& trail = trails_[ball.label_cost];
+  trail.earlier = std::exchange(trail.last, std::move(solution)).coefficients;
+  trail.earlier_radius = std::exchange(trail.last_radius, ball.radius);
   return trail.last;
 }
 
-Solution Path::solve_at(Index radius, Index cost) {
-  const Ball ball{grid_.radii[radius], grid_.label_costs[cost]};
+Solution Path::solve_at(Ball ball) {
+  const Coordinates& coordinates = formulation_.coordinates();
+  const double rows = formulation_.sample().size();
   // From half the label cost on, the adversary can make the labels a coin toss.
-  if (only_sign_ != 0 || (formulation_.classifies() && 2 * ball.radius >= ball.label_cost && !std::holds_alternative<PiecewiseAffine>(options_.loss))) {
-    Vector constant = Vector::Zero(formulation_.coordinates().column_sizes().size());
-    if (formulation_.coordinates().has_intercept()) {
-      constant.tail(1)[0] = only_sign_ * std::log(formulation_.sample().size() + 1);
-    }
-    return {constant, {.status = Status::constant}};
+  const bool coin_toss =
+      task_of(options_.loss) == Task::classification && 2 * ball.radius >= ball.label_cost;
+  if (only_sign_ != 0 || coin_toss) {
+    Vector constant = Vector::Zero(coordinates.column_sizes().size());
+    if (coordinates.has_intercept()) constant.tail(1)[0] = only_sign_ * std::log(rows + 1);
+    return {constant, {.lower_bound = -infinity, .status = Status::constant}};
   }
   const StepCounter steps{.limit = options_.max_iter};
-  const double tol = TUNE("TOL", 1) * options_.tol;
-  if (!compressed_) { auto s = solve(formulation_.problem(output_, ball), tol, steps, hints_at(radius, cost));
-    if (TUNE("V", 0)) fprintf(stderr, "%ld:%d/%.0e%s", radius, s.certificate.iterations, s.progress, cost + 1 == std::ssize(trails_) ? "\n" : " ");
-    return s; }
+  const double tolerance = fold_tolerance(options_.tol, rows);
+  if (!compressed_)
+    return solve(formulation_.problem(output_, ball), tolerance, steps, hints_at(ball));
   formulation_.set_ball(ball, *compressed_);
-  return solve(*compressed_, tol, steps, hints_at(radius, cost));
+  return solve(*compressed_, tolerance, steps, hints_at(ball));
 }
 
-Hints Path::hints_at(Index radius, Index cost) const {
-  const Trail& own = trails_[cost];
-  Hints hints;
-  if (radius > 0) hints.starts.push_back(own.last.coefficients);
-  if (radius > 0) hints.gap = std::max(1e-5, TUNE("G", 1) * own.last.progress);
-  if (radius > 1) {
-    const auto step = [&](Index k) { return std::log(grid_.radii[k] / grid_.radii[k - 1]); };
-    const double ratio = std::min(1.0, step(radius) / step(radius - 1));
-    hints.starts.emplace_back(own.last.coefficients + TUNE("E", 0.8) * ratio * (own.last.coefficients - own.before_last));
+Hints Path::hints_at(Ball ball) const {
+  Hints hints{.gap = 1};
+  // A dearer flip leaves the adversary less to do, so its optimum is a lower bound.
+  const auto dearer = trails_.upper_bound(ball.label_cost);
+  if (dearer != trails_.end() && formulation_.classifies()) {
+    hints.starts.push_back(dearer->second.last.coefficients);
+    hints.lower_bound = dearer->second.last.certificate.lower_bound;
   }
-  if (cost > 0 && formulation_.classifies()) {
-    // A dearer flip leaves the adversary less to do, so its optimum is a lower bound.
-    const Solution& dearer = trails_[cost - 1].last;
-    hints.starts.insert(hints.starts.begin(), dearer.coefficients);
-    hints.lower_bound = dearer.certificate.lower_bound;
+  if (!trails_.contains(ball.label_cost)) return hints;
+  const auto& [last, last_radius, earlier, earlier_radius] = trails_.at(ball.label_cost);
+  hints.gap = std::max(1e-5, 3 * last.progress);
+  if (earlier.size() == 0) {
+    hints.starts.push_back(last.coefficients);
+  } else {
+    const double stride =
+        std::log(ball.radius / last_radius) / std::log(last_radius / earlier_radius);
+    hints.starts.emplace_back(last.coefficients +
+                              0.6 * std::min(1.0, stride) * (last.coefficients - earlier));
   }
   return hints;
 }

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "selection/grid.hpp"
+#include <map>
+
+#include "fit/formulation.hpp"
 #include "solvers/solve.hpp"
 
 namespace wasserfit {
@@ -10,29 +12,29 @@ namespace wasserfit {
 class Path {
  public:
   /// The arguments outlive it.
-  Path(const Formulation& formulation, const Options& options, const Grid& grid, Index output);
+  Path(const Formulation& formulation, const Options& options, Index output);
 
-  /// For each radius in turn, each label cost.
-  const Solution& next();
+  /// The radii descend, and for each the label costs.
+  const Solution& advance(Ball ball);
 
  private:
+  // The last two optima at one label cost.
   struct Trail {
     Solution last = {};
-    Vector before_last = {};
+    double last_radius = 0;
+    Vector earlier = {};
+    double earlier_radius = 0;
   };
 
-  [[nodiscard]] Solution solve_at(Index radius, Index cost);
-  [[nodiscard]] Hints hints_at(Index radius, Index cost) const;
+  [[nodiscard]] Solution solve_at(Ball ball);
+  [[nodiscard]] Hints hints_at(Ball ball) const;
 
   const Formulation& formulation_;
   const Options& options_;
-  const Grid& grid_;
   Index output_;
-  Index done_ = 0;
-  std::vector<Trail> trails_;  // one a label cost
+  std::map<double, Trail> trails_;
   std::optional<Problem> compressed_;
-  /// The only class's sign, if the rows lack the other.
-  double only_sign_ = 0;
+  double only_sign_ = 0;  // of the rows' class, if they lack the other
 };
 
 }  // namespace wasserfit

@@ -18,10 +18,12 @@ Scoring choose_scoring(std::optional<Scoring> given, const Options& options, Tas
     return std::holds_alternative<Squared>(options.loss) ? Scoring::rmse : Scoring::mae;
   }
   if ((*given <= Scoring::log_loss) != (task == Task::classification)) {
-    throw InvalidInput("the scoring " + std::string(name_of(*given)) + " is not for " + std::string(name_of(task)));
+    throw InvalidInput("the scoring " + std::string(name_of(*given)) + " is not for " +
+                       std::string(name_of(task)));
   }
   if (given == Scoring::log_loss && !logistic) {
-    throw InvalidInput("the scoring log_loss needs probabilities, which only the logistic loss gives");
+    throw InvalidInput(
+        "the scoring log_loss needs probabilities, which only the logistic loss gives");
   }
   return *given;
 }
@@ -32,7 +34,8 @@ Validation::Validation(MatrixPtr matrix, Outcomes outcomes, Scoring scoring, con
       scoring_(scoring),
       quantile_(parameters_of(options.loss).quantile) {
   if (outcomes_.classes.empty()) return;
-  for (const double target : outcomes_.targets.reshaped()) classes_.push_back(static_cast<Index>(target));
+  for (const double target : outcomes_.targets.reshaped())
+    classes_.push_back(static_cast<Index>(target));
 }
 
 double Validation::score(const FoldModel& model) const {
@@ -43,13 +46,15 @@ double Validation::score(const FoldModel& model) const {
   const std::span weights(outcomes_.weights.data(), outcomes_.weights.size());
   switch (scoring_) {
     case Scoring::accuracy:
-      return metrics::accuracy(classes_, predict_classes(scores, outputs, multi_label), multi_label ? outputs : 1, weights);
+      return metrics::accuracy(classes_, predict_classes(scores, outputs, multi_label),
+                               multi_label ? outputs : 1, weights);
     case Scoring::auc:
       return metrics::auc(classes_, scores, outputs, weights);
     case Scoring::average_precision:
       return metrics::average_precision(classes_, scores, outputs, weights);
     case Scoring::log_loss:
-      return metrics::log_loss(classes_, predict_probabilities(scores, outputs, multi_label), std::ssize(outcomes_.classes), weights);
+      return metrics::log_loss(classes_, predict_probabilities(scores, outputs, multi_label),
+                               std::ssize(outcomes_.classes), weights);
     case Scoring::mae:
       return metrics::mae(targets, scores, weights);
     case Scoring::rmse:

@@ -31,10 +31,12 @@ Solution solve(const Problem& problem, double tolerance, StepCounter steps, cons
     if (start.size() > 0 && !judge.satisfied()) judge.offer(start);
   }
   const double first = judge.objective();
-  solve_by_shape(problem, judge, judge.has_start() ? std::min(hints.gap * judge.scale(), judge.absolute_gap()) : 0);
+  solve_by_shape(problem, judge,
+                 judge.has_start() ? std::min(hints.gap * judge.scale(), judge.absolute_gap()) : 0);
   return {judge.coefficients(),
           {as_loss(problem.risk, judge.objective()), as_loss(problem.risk, judge.lower_bound()),
-           judge.gap(), steps.taken, status_of(problem, judge)}, judge.scale() > 0 ? (first - judge.objective()) / judge.scale() : 0};
+           judge.gap(), steps.taken, status_of(problem, judge)},
+          judge.scale() > 0 ? (first - judge.objective()) / judge.scale() : 0};
 }
 
 }  // namespace wasserfit

@@ -29,7 +29,8 @@ std::size_t count_digits(std::string_view text) {
 
 // As it is, unless separators part its leading digits into groups of three.
 std::string without_separators(std::string_view text, char decimal_mark) {
-  const std::array<std::string_view, 5> separators = {decimal_mark == ',' ? "." : ",", " ", "'", kNoBreakSpace, "\xE2\x80\xAF"};
+  const std::array<std::string_view, 5> separators = {decimal_mark == ',' ? "." : ",", " ", "'",
+                                                      kNoBreakSpace, "\xE2\x80\xAF"};
   std::string digits(text.substr(0, count_digits(text)));
   if (digits.empty() || digits.size() > 3 || digits[0] == '0') return std::string(text);
   text.remove_prefix(digits.size());
@@ -82,8 +83,11 @@ std::optional<double> parse_number(std::string_view text, char decimal_mark) {
 std::optional<double> parse_amount(std::string_view text, char decimal_mark) {
   if (text.empty() || (text[0] >= 'A' && text[0] <= 'z')) return std::nullopt;
   if (const auto plain = parse_number(text, decimal_mark)) return plain;
-  const bool bracketed = text.ends_with(')') && remove_prefix(text, "(") && remove_suffix(text, ")");
-  const auto remove_minus = [&] { return remove_prefix(text, "-") || remove_prefix(text, kMinusSign); };
+  const bool bracketed =
+      text.ends_with(')') && remove_prefix(text, "(") && remove_suffix(text, ")");
+  const auto remove_minus = [&] {
+    return remove_prefix(text, "-") || remove_prefix(text, kMinusSign);
+  };
   bool negative = bracketed || remove_minus();
   for (const std::string_view currency : {"$", "\xE2\x82\xAC", "\xC2\xA3", "\xC2\xA5"}) {
     if (remove_prefix(text, currency) || remove_suffix(text, currency)) break;
@@ -100,7 +104,8 @@ std::string fold_spelling(std::string_view text) {
   std::string folded(text);
   for (std::size_t k = 0; k < folded.size(); ++k) {
     const auto byte = static_cast<unsigned char>(folded[k]);
-    const bool accented = k > 0 && folded[k - 1] == '\xC3' && byte <= 0x9E && byte != 0x97;  // Latin-1
+    const bool accented =
+        k > 0 && folded[k - 1] == '\xC3' && byte <= 0x9E && byte != 0x97;  // Latin-1
     if (accented || (byte >= 'A' && byte <= 'Z')) folded[k] = static_cast<char>(byte + 0x20);
   }
   return folded;

@@ -12,12 +12,16 @@ namespace {
 
 constexpr double kCellCost = 100;
 
-// 1 and 1.0 are one category, but long codes keep all their digits.
+// Long codes keep all their digits.
 std::string respelt(std::string_view text, char decimal_mark) {
   const auto number = cells::parse_number(text, decimal_mark);
   if (!number || std::abs(*number) > 9e15) return std::string(text);
-  return *number == std::floor(*number) ? std::to_string(static_cast<std::int64_t>(*number)) : to_string(*number);
+  return *number == std::floor(*number) ? std::to_string(static_cast<std::int64_t>(*number))
+                                        : to_string(*number);
 }
+
+// What the spellings of one category share: 1, 01 and 1.0, or Yes and yes.
+std::string key_of(std::string_view text) { return cells::fold_spelling(respelt(text, '.')); }
 
 }  // namespace
 
@@ -30,8 +34,11 @@ std::string ColumnReader::text(Index row) const {
 bool ColumnReader::is_listed(const Cell& cell) const {
   return std::ranges::any_of(missing_, [&](const std::string& word) {
     const auto* text = std::get_if<std::string_view>(&cell);
-    if (text != nullptr && cells::fold_spelling(cells::trim(*text)) == cells::fold_spelling(word)) return true;
-    const auto number = text != nullptr ? cells::parse_number(cells::trim(*text), table_.decimal_mark) : std::get<double>(cell);
+    if (text != nullptr && cells::fold_spelling(cells::trim(*text)) == cells::fold_spelling(word))
+      return true;
+    const auto number = text != nullptr
+                            ? cells::parse_number(cells::trim(*text), table_.decimal_mark)
+                            : std::get<double>(cell);
     return number && number == cells::parse_number(word);
   });
 }
@@ -39,19 +46,23 @@ bool ColumnReader::is_listed(const Cell& cell) const {
 bool ColumnReader::is_missing(Index row) const {
   const Cell cell = table_.cell(row, position_);
   const auto* text = std::get_if<std::string_view>(&cell);
-  return (text != nullptr ? cells::is_missing(cells::trim(*text)) : std::isnan(std::get<double>(cell))) || is_listed(cell);
+  return (text != nullptr ? cells::is_missing(cells::trim(*text))
+                          : std::isnan(std::get<double>(cell))) ||
+         is_listed(cell);
 }
 
 bool ColumnReader::lacks_value(Index row) const {
   if (is_missing(row)) return true;
   const std::string word = cells::fold_spelling(text(row));
-  return word == "none" || word == "na" || word == "nan" || word == "n/a" || word == "null" || word == "-" || word == ".";
+  return word == "none" || word == "na" || word == "nan" || word == "n/a" || word == "null" ||
+         word == "-" || word == ".";
 }
 
 double ColumnReader::number(Index row) const {
   const Cell cell = table_.cell(row, position_);
   if (!missing_.empty() && is_listed(cell)) return std::nan("");
-  if (const double* number = std::get_if<double>(&cell)) return std::isinf(*number) ? std::nan("") : *number;
+  if (const double* number = std::get_if<double>(&cell))
+    return std::isinf(*number) ? std::nan("") : *number;
   const std::string_view text = cells::trim(std::get<std::string_view>(cell));
   if (const auto amount = cells::parse_amount(text, table_.decimal_mark)) return *amount;
   if (text == "True" || text == "TRUE" || text == "true") return 1;
@@ -59,7 +70,8 @@ double ColumnReader::number(Index row) const {
 }
 
 double ColumnReader::date(Index row, bool day_first) const {
-  return is_missing(row) ? std::nan("") : cells::parse_date(text(row), day_first).value_or(std::nan(""));
+  return is_missing(row) ? std::nan("")
+                         : cells::parse_date(text(row), day_first).value_or(std::nan(""));
 }
 
 ColumnReader::Spellings ColumnReader::spellings() const {
@@ -70,7 +82,9 @@ ColumnReader::Spellings ColumnReader::spellings() const {
     if (cell.index() == 0 && std::isnan(std::get<double>(cell))) cell = std::string_view();
     const auto [entry, is_new] = positions.try_emplace(cell, std::ssize(found.texts));
     if (is_new) {
-      found.texts.push_back(is_missing(row) ? "" : respelt(text(row), table_.decimal_mark));
+      const std::string given = is_missing(row) ? "" : text(row);
+      const bool has_comma = given.find(',') != std::string::npos;
+      found.texts.push_back(has_comma ? respelt(given, table_.decimal_mark) : given);
       found.counts.push_back(0);
     }
     ++found.counts[found.of_row[row] = entry->second];
@@ -79,14 +93,18 @@ ColumnReader::Spellings ColumnReader::spellings() const {
 }
 
 std::string ColumnReader::place(Index row) const {
-  return table_.source + (table_.line ? ", line " + std::to_string(table_.line(row)) : ", row " + std::to_string(row) + " (counted from 0)") +
-         ", column " + (name().empty() ? std::to_string(position_ + 1) : cells::quote(name())) + ": ";
+  return table_.source +
+         (table_.line ? ", line " + std::to_string(table_.line(row))
+                      : ", row " + std::to_string(row) + " (counted from 0)") +
+         ", column " + (name().empty() ? std::to_string(position_ + 1) : cells::quote(name())) +
+         ": ";
 }
 
 void read_numbers(const TableView& table, std::span<TypedColumn> columns) {
   constexpr Index kStretch = 64;  // rows whose text stays in the cache
   parallel_for(std::ssize(columns), [&](Index j) { columns[j].values.resize(table.rows); });
-  const Blocks blocks(table.rows, kCellCost * static_cast<double>(table.rows * std::ssize(columns)));
+  const Blocks blocks(table.rows,
+                      kCellCost * static_cast<double>(table.rows * std::ssize(columns)));
   parallel_for(blocks.count(), [&](Index block) {
     for (Index first = blocks[block].begin; first < blocks[block].end; first += kStretch) {
       for (TypedColumn& column : columns) {
@@ -103,13 +121,17 @@ void read_numbers(const TableView& table, std::span<TypedColumn> columns) {
 void finish_numbers_or_dates(const ColumnReader& reader, TypedColumn& column) {
   const ColumnEncoding& encoding = column.encoding;
   for (Index row = 0; row < reader.rows(); ++row) {
-    if (encoding.kind == ColumnKind::date) column.values[row] = reader.date(row, encoding.day_first);
+    if (encoding.kind == ColumnKind::date)
+      column.values[row] = reader.date(row, encoding.day_first);
     if (!std::isnan(column.values[row])) continue;
     if (!reader.lacks_value(row)) {
-      throw UnclearColumn(reader.place(row) + cells::quote(reader.text(row)) + " is not a " + std::string(name_of(encoding.kind)),
+      throw UnclearColumn(reader.place(row) + cells::quote(reader.text(row)) + " is not a " +
+                              std::string(name_of(encoding.kind)),
                           UnclearColumn::Doubt::stray_word);
     }
-    if (!encoding.fill) throw InvalidInput(reader.place(row) + "the value is missing, and this model has nothing to fill it with");
+    if (!encoding.fill)
+      throw InvalidInput(reader.place(row) +
+                         "the value is missing, and this model has nothing to fill it with");
     ++column.missing;
   }
 }
@@ -118,14 +140,15 @@ void finish_categories(const ColumnReader::Spellings& spellings, TypedColumn& co
   std::unordered_map<std::string, double> positions;
   const std::vector<std::string>& categories = column.encoding.categories;
   for (std::size_t k = 0; k < categories.size(); ++k) {
-    positions.emplace(cells::fold_spelling(categories[k]), static_cast<double>(k));
+    positions.emplace(key_of(categories[k]), static_cast<double>(k));
   }
   // pandas reads the category None as a missing value.
-  if (const auto none = positions.find("none"); none != positions.end()) positions.emplace("", none->second);
+  if (const auto none = positions.find("none"); none != positions.end())
+    positions.emplace("", none->second);
   std::vector<double> codes;
   for (std::size_t k = 0; k < spellings.texts.size(); ++k) {
     const std::string& text = spellings.texts[k];
-    const auto found = positions.find(cells::fold_spelling(text));
+    const auto found = positions.find(key_of(text));
     codes.push_back(found != positions.end() ? found->second : std::nan(""));
     if (text.empty()) {
       column.missing += spellings.counts[k];
@@ -134,13 +157,14 @@ void finish_categories(const ColumnReader::Spellings& spellings, TypedColumn& co
       column.unseen += spellings.counts[k];
     }
   }
-  std::ranges::transform(spellings.of_row, column.values.begin(), [&](Index k) { return codes[k]; });
+  std::ranges::transform(spellings.of_row, column.values.begin(),
+                         [&](Index k) { return codes[k]; });
 }
 
 std::vector<std::string> categories_of(const ColumnReader::Spellings& spellings) {
   std::map<std::string, std::size_t> commonest;
   for (std::size_t k = 0; k < spellings.texts.size(); ++k) {
-    std::size_t& best = commonest.emplace(cells::fold_spelling(spellings.texts[k]), k).first->second;
+    std::size_t& best = commonest.emplace(key_of(spellings.texts[k]), k).first->second;
     if (spellings.counts[k] > spellings.counts[best]) best = k;
   }
   std::vector<std::string> categories;

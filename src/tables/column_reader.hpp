@@ -13,7 +13,9 @@ class ColumnReader {
 
   [[nodiscard]] Index rows() const { return table_.rows; }
   [[nodiscard]] Index position() const { return position_; }
-  [[nodiscard]] std::string name() const { return table_.names.empty() ? "" : table_.names[position_]; }
+  [[nodiscard]] std::string name() const {
+    return table_.names.empty() ? "" : table_.names[position_];
+  }
 
   [[nodiscard]] std::string text(Index row) const;
   [[nodiscard]] bool is_missing(Index row) const;

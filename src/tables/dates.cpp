@@ -8,7 +8,9 @@
 namespace wasserfit::cells {
 namespace {
 
-constexpr std::array<std::string_view, 12> kMonths = {"january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"};
+constexpr std::array<std::string_view, 12> kMonths = {
+    "january", "february", "march",     "april",   "may",      "june",
+    "july",    "august",   "september", "october", "november", "december"};
 constexpr std::size_t kLongest = 48;
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
@@ -58,8 +60,11 @@ class Scanner {
 std::optional<double> days_of(Field year, Field month, Field day) {
   namespace chrono = std::chrono;
   if (year.digits == 2) year.value += year.value < 69 ? 2000 : 1900;  // as in strptime
-  if ((year.digits != 2 && year.digits != 4) || month.digits > 2 || day.digits > 2 || day.digits == 0) return std::nullopt;
-  const chrono::year_month_day date{chrono::year(year.value), chrono::month(month.value), chrono::day(day.value)};
+  if ((year.digits != 2 && year.digits != 4) || month.digits > 2 || day.digits > 2 ||
+      day.digits == 0)
+    return std::nullopt;
+  const chrono::year_month_day date{chrono::year(year.value), chrono::month(month.value),
+                                    chrono::day(day.value)};
   if (!date.ok()) return std::nullopt;
   return static_cast<double>(chrono::sys_days(date).time_since_epoch().count());
 }
@@ -68,11 +73,14 @@ std::optional<double> take_day(Scanner& text, bool day_first) {
   const auto next = [&] { return text.skip("-/., ") ? text.number_or_month() : std::nullopt; };
   const auto first = text.number_or_month();
   if (!first) return std::nullopt;
-  if (first->digits == 8) return days_of({first->value / 10000, 4}, {first->value / 100 % 100, 2}, {first->value % 100, 2});
+  if (first->digits == 8)
+    return days_of({first->value / 10000, 4}, {first->value / 100 % 100, 2},
+                   {first->value % 100, 2});
   const auto second = next();
   if (!second) return std::nullopt;
   if (text.at_end()) {  // a month
-    if (first->digits == 4) return second->digits != 1 ? days_of(*first, *second, {1, 1}) : std::nullopt;
+    if (first->digits == 4)
+      return second->digits != 1 ? days_of(*first, *second, {1, 1}) : std::nullopt;
     return second->digits == 4 ? days_of(*second, *first, {1, 1}) : std::nullopt;
   }
   const auto third = next();

@@ -15,18 +15,22 @@ struct Storage {
   Features view;
 };
 
-// Calls `set(feature, value)` unless the cell gives only zeros. `first` is the column's first feature.
+// Calls `set(feature, value)` unless the cell gives only zeros. `first` is the column's first
+// feature.
 template <class Set>
 void encode_cell(const TypedColumn& column, Index row, Index first, double fill, const Set& set) {
   const double value = column.values[row];
-  if (column.encoding.kind != ColumnKind::category) return set(first, std::isnan(value) ? fill : value);
+  if (column.encoding.kind != ColumnKind::category)
+    return set(first, std::isnan(value) ? fill : value);
   if (!std::isnan(value)) set(first + static_cast<Index>(value), 1.0);
 }
 
-std::shared_ptr<const Features> encode_with(const TypedTable& table, const std::vector<double>& fills) {
+std::shared_ptr<const Features> encode_with(const TypedTable& table,
+                                            const std::vector<double>& fills) {
   const Index count = std::ssize(table.columns);
   std::vector<Index> firsts = {0};
-  for (const TypedColumn& column : table.columns) firsts.push_back(firsts.back() + column.encoding.features());
+  for (const TypedColumn& column : table.columns)
+    firsts.push_back(firsts.back() + column.encoding.features());
   const Index features = firsts.back();
   const auto storage = std::make_shared<Storage>();
   std::vector<double>& values = storage->values;
@@ -34,7 +38,9 @@ std::shared_ptr<const Features> encode_with(const TypedTable& table, const std::
     values.resize(table.rows * features);
     for (Index j = 0; j < count; ++j) {
       for (Index row = 0; row < table.rows; ++row) {
-        encode_cell(table.columns[j], row, firsts[j], fills[j], [&](Index feature, double value) { values[feature * table.rows + row] = value; });
+        encode_cell(table.columns[j], row, firsts[j], fills[j], [&](Index feature, double value) {
+          values[feature * table.rows + row] = value;
+        });
       }
     }
     storage->view = DenseView<double>{values.data(), table.rows, features, 1, table.rows};
@@ -52,7 +58,8 @@ std::shared_ptr<const Features> encode_with(const TypedTable& table, const std::
     }
     storage->starts.push_back(std::ssize(values));
   }
-  storage->view = SparseView<double, std::int64_t>{values, storage->indices, storage->starts, features};
+  storage->view =
+      SparseView<double, std::int64_t>{values, storage->indices, storage->starts, features};
   return {storage, &storage->view};
 }
 
@@ -64,7 +71,9 @@ std::shared_ptr<const Features> encode(const TypedTable& table) {
   return encode_with(table, fills);
 }
 
-std::shared_ptr<const Features> encode_as_learnt_from(const TypedTable& table, std::span<const Index> rows, std::span<const double> weights) {
+std::shared_ptr<const Features> encode_as_learnt_from(const TypedTable& table,
+                                                      std::span<const Index> rows,
+                                                      std::span<const double> weights) {
   std::vector<double> fills;
   for (const TypedColumn& column : table.columns) {
     fills.push_back(column.missing > 0 ? mean_of_present(column.values, rows, weights) : 0);
@@ -85,7 +94,8 @@ std::vector<Index> describe_features(const TypedTable& table, Schema& schema) {
   for (const TypedColumn& column : table.columns) {
     const ColumnEncoding& encoding = schema.encodings.emplace_back(column.encoding);
     schema.feature_columns.push_back(column.position);
-    const std::string name = encoding.name.empty() ? std::to_string(column.position + 1) : encoding.name;
+    const std::string name =
+        encoding.name.empty() ? std::to_string(column.position + 1) : encoding.name;
     if (encoding.kind != ColumnKind::category) add_feature(name);
     for (const std::string& category : encoding.categories) {
       indicators.push_back(std::ssize(schema.feature_names));

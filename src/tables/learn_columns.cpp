@@ -37,27 +37,33 @@ Index count_distinct(std::vector<double> values) {
 }
 
 bool sounds_like_identifier(const std::string& name) {
-  constexpr std::array<std::string_view, 10> kNames = {"id", "index", "idx", "row", "rowid", "rownames", "row.names", "#", "no", "nr"};
+  constexpr std::array<std::string_view, 10> kNames = {
+      "id", "index", "idx", "row", "rowid", "rownames", "row.names", "#", "no", "nr"};
   const std::string folded = cells::fold_spelling(name);
-  return std::ranges::count(kNames, folded) > 0 || folded.starts_with("unnamed: ") || name.ends_with("Id") ||
+  return std::ranges::count(kNames, folded) > 0 || folded.starts_with("unnamed: ") ||
+         name.ends_with("Id") ||
          (name.ends_with("ID") && name.size() > 2 && name[name.size() - 3] >= 'a') ||
          folded.ends_with("_id") || folded.ends_with(" id") || folded.ends_with(".id");
 }
 
 bool counts_rows(const std::vector<double>& values) {
   const auto breaks = [](double before, double after) { return after != before + 1; };
-  return (values[0] == 0 || values[0] == 1) && std::ranges::adjacent_find(values, breaks) == values.end();
+  return (values[0] == 0 || values[0] == 1) &&
+         std::ranges::adjacent_find(values, breaks) == values.end();
 }
 
 // Why whole numbers are no feature, if they are not.
-std::string judge_whole_numbers(const ColumnReader& reader, const std::vector<double>& values, bool may_count_rows) {
+std::string judge_whole_numbers(const ColumnReader& reader, const std::vector<double>& values,
+                                bool may_count_rows) {
   const bool named = sounds_like_identifier(reader.name());
-  if ((named || (may_count_rows && reader.rows() >= kFewValues)) && counts_rows(values)) return "it numbers the rows";
+  if ((named || (may_count_rows && reader.rows() >= kFewValues)) && counts_rows(values))
+    return "it numbers the rows";
   return named && 10 * count_distinct(values) >= 9 * reader.rows() ? "it is an identifier" : "";
 }
 
 // Words among numbers are slips, unless they are common and the numbers are codes or a few grades.
-bool has_stray_words(const ColumnReader& reader, const Survey& survey, const std::vector<double>& values) {
+bool has_stray_words(const ColumnReader& reader, const Survey& survey,
+                     const std::vector<double>& values) {
   const Index words = std::ssize(survey.word_rows);
   if (words >= survey.numbers) return false;
   if (!survey.whole || words <= std::max<Index>(1, survey.numbers / 50)) return true;
@@ -83,15 +89,19 @@ bool find_day_first(const ColumnReader& reader) {
     if (doubtful < 0 && std::abs(by_day - by_month) > 0) doubtful = row;
   }
   if (doubtful < 0 || reader.text(doubtful).find('.') <= 2) return true;
-  throw UnclearColumn(reader.place(doubtful) + cells::quote(reader.text(doubtful)) + " may have the day or the month first",
+  throw UnclearColumn(reader.place(doubtful) + cells::quote(reader.text(doubtful)) +
+                          " may have the day or the month first",
                       UnclearColumn::Doubt::date_order);
 }
 
-bool is_nearly_unique(const ColumnReader::Spellings& spellings, const std::vector<std::string>& categories) {
+bool is_nearly_unique(const ColumnReader::Spellings& spellings,
+                      const std::vector<std::string>& categories) {
   Index present = 0;
-  for (std::size_t k = 0; k < spellings.texts.size(); ++k) present += spellings.texts[k].empty() ? 0 : spellings.counts[k];
+  for (std::size_t k = 0; k < spellings.texts.size(); ++k)
+    present += spellings.texts[k].empty() ? 0 : spellings.counts[k];
   const Index distinct = std::ssize(categories) - (categories[0].empty() ? 1 : 0);
-  return distinct > 2 * kFewValues ? 2 * distinct > present : distinct >= 5 && 10 * distinct >= 9 * present;
+  return distinct > 2 * kFewValues ? 2 * distinct > present
+                                   : distinct >= 5 && 10 * distinct >= 9 * present;
 }
 
 // Returns why the column is left out, if it is.
@@ -104,7 +114,8 @@ std::string learn_column(const ColumnReader& reader, const ColumnRules& rules, b
   if (!guessing) {
     encoding.kind = rules.kinds.at(column.position);
   } else if (survey.word_rows.empty()) {
-    std::string reason = survey.whole ? judge_whole_numbers(reader, column.values, may_count_rows) : "";
+    std::string reason =
+        survey.whole ? judge_whole_numbers(reader, column.values, may_count_rows) : "";
     if (!reason.empty()) return reason;
   } else if (holds_dates(reader, survey)) {
     encoding.kind = ColumnKind::date;
@@ -115,11 +126,13 @@ std::string learn_column(const ColumnReader& reader, const ColumnRules& rules, b
   if (encoding.kind == ColumnKind::category) {
     const ColumnReader::Spellings spellings = reader.spellings();
     encoding.categories = categories_of(spellings);
-    if (guessing && is_nearly_unique(spellings, encoding.categories)) return "its text is nearly unique";
+    if (guessing && is_nearly_unique(spellings, encoding.categories))
+      return "its text is nearly unique";
     finish_categories(spellings, column);
     return "";
   }
-  if (encoding.kind == ColumnKind::date) encoding.day_first = rules.day_first ? *rules.day_first : find_day_first(reader);
+  if (encoding.kind == ColumnKind::date)
+    encoding.day_first = rules.day_first ? *rules.day_first : find_day_first(reader);
   encoding.fill = 0;
   finish_numbers_or_dates(reader, column);
   encoding.fill = mean_of_present(column.values, {}, weights);
@@ -128,14 +141,18 @@ std::string learn_column(const ColumnReader& reader, const ColumnRules& rules, b
 
 }  // namespace
 
-TypedTable learn_columns(const TableView& table, const std::vector<Index>& columns, const ColumnRules& rules,
-                         std::span<const double> weights) {
+TypedTable learn_columns(const TableView& table, const std::vector<Index>& columns,
+                         const ColumnRules& rules, std::span<const double> weights) {
   if (table.rows == 0) throw InvalidInput(table.source + " has no rows");
-  if (!weights.empty() && std::ssize(weights) != table.rows) throw InvalidInput("expected one weight a row");
+  if (!weights.empty() && std::ssize(weights) != table.rows)
+    throw InvalidInput("expected one weight a row");
   std::vector<TypedColumn> typed;
   for (const Index position : columns) {
-    if (position < 0 || position >= table.width) throw InvalidInput("a column lies outside the table");
-    typed.push_back({position, {.name = ColumnReader(table, position, rules.missing).name(), .missing = rules.missing}});
+    if (position < 0 || position >= table.width)
+      throw InvalidInput("a column lies outside the table");
+    typed.push_back(
+        {position,
+         {.name = ColumnReader(table, position, rules.missing).name(), .missing = rules.missing}});
   }
   std::vector<std::string> reasons(typed.size());
   with_threads_for(table, [&] {
@@ -144,7 +161,8 @@ TypedTable learn_columns(const TableView& table, const std::vector<Index>& colum
       const bool may_count_rows = columns[j] == 0 && typed.size() > 1;
       reasons[j] = !table.names.empty() && typed[j].encoding.name.empty()
                        ? "it has no name"
-                       : learn_column({table, columns[j], rules.missing}, rules, may_count_rows, weights, typed[j]);
+                       : learn_column({table, columns[j], rules.missing}, rules, may_count_rows,
+                                      weights, typed[j]);
     });
   });
   TypedTable result{table.rows};

@@ -11,12 +11,14 @@ namespace {
 
 ColumnMatch match_by_name(const TableView& table, const Schema& schema) {
   std::unordered_multimap<std::string_view, Index> positions;
-  for (Index column = 0; column < table.width; ++column) positions.emplace(cells::trim(table.names[column]), column);
+  for (Index column = 0; column < table.width; ++column)
+    positions.emplace(cells::trim(table.names[column]), column);
   ColumnMatch match;
   std::vector<std::string> lacking;
   for (const std::string& name : column_names(schema)) {
     const auto found = positions.find(cells::trim(name));
-    const auto column = positions.count(cells::trim(name)) == 1 ? found->second : find_column(table, name);
+    const auto column =
+        positions.count(cells::trim(name)) == 1 ? found->second : find_column(table, name);
     if (column) {
       match.features.push_back(*column);
     } else {
@@ -24,7 +26,8 @@ ColumnMatch match_by_name(const TableView& table, const Schema& schema) {
     }
   }
   if (!lacking.empty()) {
-    throw InvalidInput(table.source + " lacks columns that the model needs: " + cells::quote_some(lacking));
+    throw InvalidInput(table.source +
+                       " lacks columns that the model needs: " + cells::quote_some(lacking));
   }
   if (schema.target_name) {
     match.target = find_column(table, *schema.target_name);
@@ -36,16 +39,21 @@ ColumnMatch match_by_name(const TableView& table, const Schema& schema) {
 
 // As pandas and R write a column of row numbers.
 bool is_nameless(const TableView& table, Index column) {
-  return !table.names.empty() && (table.names[column].empty() || table.names[column] == "Unnamed: 0");
+  return !table.names.empty() &&
+         (table.names[column].empty() || table.names[column] == "Unnamed: 0");
 }
 
-ColumnMatch match_by_position(const TableView& table, const Schema& schema, Index needed, std::optional<Index> target) {
-  if (!is_nameless(table, 0) && schema.table_width == table.width && (!target || target == schema.target_column)) {
+ColumnMatch match_by_position(const TableView& table, const Schema& schema, Index needed,
+                              std::optional<Index> target) {
+  if (!is_nameless(table, 0) && schema.table_width == table.width &&
+      (!target || target == schema.target_column)) {
     return {schema.feature_columns, schema.target_column};
   }
   ColumnMatch match{{}, target};
-  if (!is_nameless(table, 0) && !target && schema.target_column && schema.table_width == table.width + 1) {
-    for (const Index column : schema.feature_columns) match.features.push_back(column - (column > *schema.target_column ? 1 : 0));
+  if (!is_nameless(table, 0) && !target && schema.target_column &&
+      schema.table_width == table.width + 1) {
+    for (const Index column : schema.feature_columns)
+      match.features.push_back(column - (column > *schema.target_column ? 1 : 0));
     return match;
   }
   for (Index column = 0; column < table.width; ++column) {
@@ -56,8 +64,9 @@ ColumnMatch match_by_position(const TableView& table, const Schema& schema, Inde
     match.features.pop_back();
   }
   if (std::ssize(match.features) == needed) return match;
-  throw InvalidInput(table.source + " has " + std::to_string(table.width) + " columns, but the model needs " +
-                     std::to_string(needed) + " features, with or without the target");
+  throw InvalidInput(table.source + " has " + std::to_string(table.width) +
+                     " columns, but the model needs " + std::to_string(needed) +
+                     " features, with or without the target");
 }
 
 }  // namespace
@@ -66,7 +75,9 @@ std::optional<Index> find_column(const TableView& table, std::string_view name) 
   std::optional<Index> found;
   for (Index column = 0; column < std::ssize(table.names); ++column) {
     if (cells::trim(table.names[column]) != cells::trim(name)) continue;
-    if (found) throw InvalidInput(table.source + " has more than one column named " + cells::quote(name) + "; rename one");
+    if (found)
+      throw InvalidInput(table.source + " has more than one column named " + cells::quote(name) +
+                         "; rename one");
     found = column;
   }
   return found;
@@ -82,9 +93,11 @@ std::vector<std::string> column_names(const Schema& schema) {
   return names;
 }
 
-ColumnMatch match_columns(const TableView& table, const Schema& schema, Index features, std::optional<Index> target) {
+ColumnMatch match_columns(const TableView& table, const Schema& schema, Index features,
+                          std::optional<Index> target) {
   if (table.names.empty() || column_names(schema).empty()) {
-    return match_by_position(table, schema, schema.encodings.empty() ? features : std::ssize(schema.encodings), target);
+    return match_by_position(
+        table, schema, schema.encodings.empty() ? features : std::ssize(schema.encodings), target);
   }
   ColumnMatch match = match_by_name(table, schema);
   if (target) match.target = target;
@@ -94,14 +107,17 @@ ColumnMatch match_columns(const TableView& table, const Schema& schema, Index fe
 TypedTable read_columns(const TableView& table, const Schema& schema, const ColumnMatch& match) {
   TypedTable result{table.rows};
   for (const Index position : match.features) {
-    result.columns.push_back({position, schema.encodings.empty() ? ColumnEncoding{} : schema.encodings.at(result.columns.size())});
+    result.columns.push_back({position, schema.encodings.empty()
+                                            ? ColumnEncoding{}
+                                            : schema.encodings.at(result.columns.size())});
   }
   with_threads_for(table, [&] {
     read_numbers(table, result.columns);
     for_each_column(std::ssize(result.columns), [&](Index j) {
       TypedColumn& column = result.columns[j];
       const ColumnReader reader(table, column.position, column.encoding.missing);
-      if (column.encoding.kind == ColumnKind::category) return finish_categories(reader.spellings(), column);
+      if (column.encoding.kind == ColumnKind::category)
+        return finish_categories(reader.spellings(), column);
       finish_numbers_or_dates(reader, column);
     });
   });

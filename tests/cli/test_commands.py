@@ -12,7 +12,13 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import datasets, metrics
 
 import wasserfit
-from wasserfit import PiecewiseAffine, WassersteinClassifier, WassersteinRegressor
+from wasserfit import (
+    PiecewiseAffine,
+    WassersteinClassifier,
+    WassersteinClassifierCV,
+    WassersteinRegressor,
+    WassersteinRegressorCV,
+)
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TRAIN, TEST = EXAMPLES / "breast_cancer_train.csv", EXAMPLES / "breast_cancer_test.csv"
@@ -32,7 +38,7 @@ def test_fit_predict_and_evaluate_a_classifier(command):
     assert "'malignant' against 'benign'" in summary
     assert "worst_radius" in summary
     X, y = split(TEST)
-    expected = WassersteinClassifier(standardize=True).fit(*split(TRAIN)).predict_proba(X)
+    expected = WassersteinClassifierCV(standardize=True).fit(*split(TRAIN)).predict_proba(X)
     model = wasserfit.load(command.folder / "model.json")
     assert_allclose(model.predict_proba(X), expected, atol=1e-9)
 
@@ -84,7 +90,8 @@ def test_a_regressor_saved_from_python(command):
 )
 def test_flags_mean_what_the_parameters_mean(command, flags, parameters):
     np.savetxt(command.folder / "costs.csv", np.tri(30), delimiter=",")
-    result = command.json("fit", *flags.split(), TRAIN)
+    radius = [] if "radius" in parameters else ["--radius=auto"]
+    result = command.json("fit", *radius, *flags.split(), TRAIN)
     model = WassersteinClassifier(**{"standardize": True, **parameters}).fit(*split(TRAIN))
     assert (result["rows"], result["features"]) == (426, 30)
     assert result["label_cost"] == parameters.get("label_cost", "inf")
@@ -110,7 +117,7 @@ def test_target_weight_and_ignored_columns(command):
         0.9,
     )
     X, y = split(TRAIN, "mean_radius")
-    model = WassersteinRegressor("pinball", quantile=0.9, standardize=True)
+    model = WassersteinRegressorCV("pinball", quantile=0.9, standardize=True)
     model.fit(X.drop(columns=["mean_area", "diagnosis", "mean_texture"]), y, X.mean_area)
     assert result["worst_case_loss"] == pytest.approx(model.worst_case_loss_)
 
@@ -122,7 +129,7 @@ def test_several_classes_or_labels(command, several_labels):
         X, y = datasets.make_multilabel_classification(n_classes=3, random_state=0)
     datasets.dump_svmlight_file(X, y, str(command.folder / "data"), multilabel=several_labels)
     result = command.json("fit", "data", "-o", "model.json")
-    model = WassersteinClassifier().fit(X, y)
+    model = WassersteinClassifierCV().fit(X, y)
     assert result["worst_case_loss"] == pytest.approx(
         dict(zip("012", model.worst_case_loss_, strict=True))
     )
@@ -160,6 +167,12 @@ def test_a_missed_tolerance_gives_status_1_and_a_model(command):
         ("--quantile 0.9", "--quantile for pinball"),
         ("--task regression", "line 2: the target 'malignant' is not a number"),
         ("--feature-cost age=2", "'age' is not among"),
+        ("--radius 0.1 --radii 1,2", "no radius to choose"),
+        ("--radii 1,-2", "each of radii must be"),
+        ("--cv 1", "folds must be from 2"),
+        ("--scoring rmse", "not for classification"),
+        ("--loss hinge --scoring log_loss", "needs probabilities"),
+        ("--numeric 1 --categorical 1", "another kind"),
         ("--bogus", "--bogus"),
         ("-o nowhere/model.json", "does not exist"),
         ("-o /dev/full", "No space left"),
@@ -184,13 +197,13 @@ def test_formulas_stay_text(command):
 def test_ctrl_c_gives_status_130_and_no_file(command):
     np.savetxt(
         command.folder / "data.csv",
-        np.random.default_rng(0).integers(0, 99, (3000, 400)),
+        np.random.default_rng(0).integers(0, 30, (3000, 100)),
         "%d",
         ",",
     )
     arguments = ["wasserfit", "fit", "data.csv", "--task=classification", "-v", "-o", "model.json"]
     with subprocess.Popen(arguments, cwd=command.folder, stderr=subprocess.PIPE) as process:
-        assert b"step 1" in process.stderr.readline()
+        assert b"cross-validating" in process.stderr.readline()
         process.send_signal(signal.SIGINT)
         assert process.wait(timeout=5) == 130
     assert [path.name for path in command.folder.iterdir()] == ["data.csv"]

@@ -27,6 +27,14 @@ TABLES = {
     "no header": TABLE[6:],
     "mixed case": TABLE.replace("1,no", "1, No."),
     "row numbers": "".join(f"{i or ''},{line}\n" for i, line in enumerate(TABLE.splitlines())),
+    "R's row numbers": "".join(
+        f"{i},{line}\n" if i else line + "\n" for i, line in enumerate(TABLE.splitlines())
+    ),
+    "a row without a target": TABLE + "9,9,\n",
+    "currency and per cent": TABLE.replace("1.5,2,", "$1.50,200%,").replace("-0.25", "($0.25)"),
+    "semicolons within a text column": "".join(
+        f'"{"x" + ";" * i}",{line}\n' for i, line in enumerate(TABLE.splitlines())
+    ),
     "years as names": TABLE.replace("a,b", "2019,2020"),
     "gzip": gzip.compress(TABLE.encode()),
 }
@@ -82,8 +90,8 @@ def test_standard_input_and_encodings(command):
         ("", "has no rows"),
         ("a,b,y\n", "no rows"),
         (TABLE.replace("2.5", "tall"), "line 4, column 'a': 'tall' is not a number"),
-        (TABLE.replace("2.5", "NA"), "line 4, column 'a': the value is missing"),
-        (TABLE.replace("4,no", "4,"), "line 5: the target is missing"),
+        (TABLE.replace("2.5", "inf"), "line 4, column 'a': 'inf' is not a number"),
+        ("a,y\n1,\n2,NA\n", "missing in every row"),
         (TABLE.replace("4,no", "4,no,7"), "line 5: 4 values"),
         (TABLE.replace("0.5", '"0.5'), "line 5: a quotation mark"),
         (TABLE.replace("a,b", "a,a"), "more than one column named 'a'"),

@@ -41,6 +41,7 @@ def judged_value(model, X, y, sample_weight=None, *, of_model=False, **overrides
         "n_jobs",
         "verbose",
         "warm_start",
+        "indicators",
     ):
         parameters.pop(name, None)
     program = conic_program(

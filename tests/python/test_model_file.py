@@ -28,6 +28,7 @@ CASES = {
     "booleans": (WassersteinClassifier("hinge", label_cost=2, norm=np.inf), Y > 3),
     "floats": (WassersteinClassifier(feature_costs=np.array([1, np.inf, 2, 1, 0])), 1.0 * (Y > 3)),
     "classes": (WassersteinClassifier(standardize=True, class_weight="balanced"), 10 * THIRDS),
+    "indicators": (WassersteinRegressor(standardize=True, indicators=[1, 3]), Y),
     "labels": (WassersteinClassifier(), np.eye(3, dtype=int)[THIRDS]),
     "pinball": (WassersteinRegressor("pinball", quantile=0.9, metric="joint", radius=0.1), Y),
     "pieces": (WassersteinRegressor(PiecewiseAffine([-1, 2], [0, 0]), feature_costs=np.tri(5)), Y),
@@ -66,6 +67,14 @@ def test_a_file_of_format_version_1_opens():
     assert model.worst_case_loss_ == pytest.approx(0.1, rel=1e-6)
 
 
+def test_a_file_of_format_version_2_opens():
+    model = wasserfit.load(Path(__file__).parent / "model_version_2.json")
+    rows = pd.DataFrame({"size": [None, 3], "colour": ["RED", "blue"], "day": ["2030-01-02", None]})
+    assert model.predict(rows).tolist() == ["no", "yes"]
+    assert list(model.encoded_names_) == ["size", "colour=blue", "colour=red", "day"]
+    assert model.indicators == [1, 2]
+
+
 @pytest.mark.skipif(not shutil.which("localedef"), reason="needs the C library's localedef")
 def test_a_decimal_comma_locale(path, tmp_path):
     source = tmp_path / "comma.def"
@@ -98,7 +107,7 @@ def test_reformatting_is_not_an_edit(path):
         (lambda text: text[: len(text) // 2], "cut short"),
         (lambda text: "", "cut short"),
         (lambda text: "[1]", "not a wasserfit model"),
-        (lambda text: text.replace('"version": 1', '"version": 7'), "version 7.*upgrade"),
+        (lambda text: text.replace('"version": 2', '"version": 7'), "version 7.*upgrade"),
         (lambda text: text.replace('"features": 5', '"features": 6'), "edited"),
     ],
 )

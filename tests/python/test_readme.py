@@ -1,12 +1,32 @@
-"""The README's Python example runs."""
+"""Every example of the README runs, apart from those that build and install the project."""
 
 import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
+import pytest
 
-def test_the_python_example():
-    readme = (Path(__file__).parents[2] / "README.md").read_text()
-    (example,) = re.findall(r"```python\n(.*?)```", readme, re.DOTALL)
-    names = {}
-    exec(example, names)
-    assert names["model"].status_ == "optimal"
+ROOT = Path(__file__).parents[2]
+
+
+def examples(language):
+    found = re.findall(rf"```{language}\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+    assert found
+    return found
+
+
+def test_the_shell_and_python_examples(tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    for script in examples("sh"):
+        if not script.startswith("make "):
+            subprocess.run(["sh", "-ec", script], cwd=tmp_path, check=True)
+    assert (tmp_path / "predictions.csv").read_text().startswith("prediction,")
+    for script in examples("python"):
+        subprocess.run([sys.executable, "-W", "error", "-c", script], cwd=tmp_path, check=True)
+
+
+@pytest.mark.parametrize("program", examples("cpp"))
+def test_the_cpp_example_is_the_one_that_ctest_compiles_and_runs(program):
+    assert program == (ROOT / "examples" / "quick_start.cpp").read_text()

@@ -18,7 +18,12 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import wasserfit
 from helpers import random_data
-from wasserfit import WassersteinClassifier, WassersteinRegressor
+from wasserfit import (
+    WassersteinClassifier,
+    WassersteinClassifierCV,
+    WassersteinRegressor,
+    WassersteinRegressorCV,
+)
 
 
 @pytest.mark.filterwarnings("ignore::wasserfit.ConstantModelWarning")
@@ -30,6 +35,9 @@ from wasserfit import WassersteinClassifier, WassersteinRegressor
         WassersteinClassifier("smooth_hinge", norm=1),
         WassersteinRegressor(),
         WassersteinRegressor("huber", norm=np.inf),
+        WassersteinClassifierCV(),
+        WassersteinClassifierCV("hinge", radii=3, cv=3),
+        WassersteinRegressorCV(),
     ]
 )
 def test_estimator_checks(estimator, check):
@@ -128,7 +136,14 @@ def test_a_forked_process_can_fit_after_its_parent():
 
 
 @pytest.mark.parametrize(
-    "name", ["WassersteinClassifier", "WassersteinRegressor", "PiecewiseAffine"]
+    "name",
+    [
+        "WassersteinClassifier",
+        "WassersteinClassifierCV",
+        "WassersteinRegressor",
+        "WassersteinRegressorCV",
+        "PiecewiseAffine",
+    ],
 )
 def test_docstring_examples(name):
     (example,) = doctest.DocTestFinder(recurse=False).find(

@@ -12,11 +12,11 @@
 #include <numeric>
 #include <utility>
 
+#include "linalg/shuffle.hpp"
 #include "linalg/vectors.hpp"
 #include "solvers/coordinate/flip_step.hpp"
 #include "solvers/coordinate/momentum.hpp"
 #include "solvers/coordinate/reach_control.hpp"
-#include "linalg/shuffle.hpp"
 
 namespace wasserfit {
 namespace {

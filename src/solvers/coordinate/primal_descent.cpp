@@ -6,8 +6,8 @@
 #include <cmath>
 #include <utility>
 
-#include "linalg/vectors.hpp"
 #include "linalg/shuffle.hpp"
+#include "linalg/vectors.hpp"
 
 namespace wasserfit {
 namespace {

@@ -43,7 +43,8 @@ Problem problem_on(const Eigen::MatrixXd& factor, const Problem& problem) {
 bool suits_compression(const Problem& problem) {
   constexpr double kMostPasses = 500;
   return loss_of(problem.risk) == nullptr && problem.rows() > problem.columns() &&
-         factorisation_cost(problem.design, SystemKind::column_space) < kMostPasses * problem.design.matrix().pass_cost();
+         factorisation_cost(problem.design, SystemKind::column_space) <
+             kMostPasses * problem.design.matrix().pass_cost();
 }
 
 std::optional<Problem> compress_least_squares(const Problem& problem) {

@@ -1,0 +1,12 @@
+# Without libFuzzer, each target is a test that replays its seeds.
+foreach(name table libsvm model)
+  add_executable(fuzz_${name} ${name}.cpp)
+  target_link_libraries(fuzz_${name} PRIVATE wasserfit_input wasserfit_settings)
+  target_include_directories(fuzz_${name} SYSTEM PRIVATE ${WASSERFIT_JSON_INCLUDE_DIR})
+  if(WASSERFIT_FUZZ)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(fuzz_${name} PRIVATE replay.cpp)
+    add_test(NAME fuzz_seeds_${name} COMMAND fuzz_${name} ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${name})
+  endif()
+endforeach()

@@ -74,6 +74,7 @@ def run(folder):
         by_split = np.mean(aucs, axis=0)
         error = np.diff(by_split).std(ddof=1) / np.sqrt(SPLITS)
         lines.append(
-            f"Mean AUC at {label} of the rows: **{by_split[:, 0].mean():.4f}** against {by_split[:, 1].mean():.4f}; the difference has a standard error of {error:.4f}."
+            f"Mean AUC at {label} of the rows: **{by_split[:, 0].mean():.4f}** against "
+            f"{by_split[:, 1].mean():.4f}; the difference has a standard error of {error:.4f}."
         )
     return table.under("\n".join([*lines, f"Faster by {summarise(ratios)}"]))

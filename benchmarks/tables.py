@@ -124,5 +124,6 @@ def run(folder):
             times(ratios[-1]),
         )
     return table.under(
-        f"The score differs from the peer's by {min(differences):+.1f} to {max(differences):+.1f} points.\nFaster by {summarise(ratios)}"
+        f"The score differs from the peer's by {min(differences):+.1f} to "
+        f"{max(differences):+.1f} points.\nFaster by {summarise(ratios)}"
     )

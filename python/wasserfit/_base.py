@@ -203,7 +203,7 @@ class WassersteinModel(BaseEstimator):
         earlier = self.__dict__.copy()
         try:
             self._schema = {}
-            vars(self).pop("encoded_names_", None)
+            self.__dict__.pop("encoded_names_", None)
             features = check_features(self, X, reset=True)
             targets, class_names = self._encode_targets(y)
             weights = check_weights(sample_weight, len(targets))

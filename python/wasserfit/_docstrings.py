@@ -36,8 +36,9 @@ cv : int, splitter or iterable of folds, default=None
         ``GridSearchCV``. Given ``groups``, None and an int keep each group together.
     scoring : str or callable, default=None
         Any scikit-learn scorer. These are computed in C++, which is much faster: "accuracy", "auc",
-        "average_precision", "log_loss", "mae", "rmse", "pinball", and scikit-learn's names for them.
-        None takes the log loss, RMSE or pinball loss if that is the model's, else accuracy or MAE.""",
+        "average_precision", "log_loss", "mae", "rmse", "pinball", and scikit-learn's names for
+        them. None takes the log loss, RMSE or pinball loss if that is the model's, else accuracy
+        or MAE.""",
     "radii": """\
 radii : int or array-like, default=None
         The radii to try, or how many to spread down from about the one at which the model

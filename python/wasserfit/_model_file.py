@@ -80,8 +80,8 @@ def load(path: str | os.PathLike[str]) -> WassersteinClassifier | WassersteinReg
     Returns
     -------
     model : WassersteinClassifier or WassersteinRegressor
-        The fitted model. One that the command fitted to a table predicts from raw DataFrames, as the
-        command does from files, and its ``encoded_names_`` name the entries of ``coef_``.
+        The fitted model. One that the command fitted to a table predicts from raw DataFrames, as
+        the command does from files, and its ``encoded_names_`` name the entries of ``coef_``.
     """
     fit = _core.load(path)
     saved = fit.model

@@ -65,19 +65,12 @@ double best_margin(const Problem& problem, const LossFunction& loss) {
 
 double best_prediction(const Problem& problem, const LossFunction& loss) {
   const auto mean_loss = [&](double intercept) {
-    const auto [value, slope] = reduce_tiles(problem.rows(), 8, [&](Range tile) {
-      const Range all{0, tile.size()};
-      Tile residuals;
-      for_rows(all,
-               [&](auto at) { at.set(residuals, intercept - at(&problem.targets[tile.begin])); });
-      Expansion losses;
-      loss.expand(residuals.data(), tile.size(), losses);
-      return reduce_rows(all, [&](auto at) {
-        const auto weight = at(&problem.weights[tile.begin]);
-        return std::array{weight * at(losses.values), weight * at(losses.slopes)};
-      });
-    });
-    return Tangent{intercept, value, slope};
+    const auto means = reduce_expansions(
+        loss, problem.rows(), [&](auto at) { return intercept - at(problem.targets); },
+        [&](auto at, auto value, auto slope, auto /*curvature*/) {
+          return std::array{at(problem.weights) * value, at(problem.weights) * slope};
+        });
+    return Tangent{intercept, means[0], means[1]};
   };
   const double spread = problem.weights.dot(problem.targets.cwiseAbs());
   return minimise(mean_loss, spread > 0 ? spread : 1);
@@ -118,20 +111,18 @@ Vector constant_model_gradient(const Problem& problem) {
   // At a kink, the slopes of its two sides are mixed so that they do not pull on the intercept.
   const Vector signs =
       problem.targets.size() == 0 ? problem.design.signs() : Vector::Ones(problem.rows());
-  const auto slopes_at = [&](double shift) {
-    Vector slopes = scores + shift * signs;
-    reduce_tiles(slopes.size(), 20, [&](Range tile) {
-      Expansion losses;
-      loss->expand(&slopes[tile.begin], tile.size(), losses);
-      std::copy_n(losses.slopes.begin(), tile.size(), &slopes[tile.begin]);
-      return std::array{0.0};
-    });
-    return slopes;
+  const auto slopes_at = [&](double shift, Vector& slopes) {
+    return reduce_expansions(
+        *loss, problem.rows(), [&](auto at) { return at(scores) + shift * at(signs); },
+        [&](auto at, auto /*value*/, auto slope, auto /*curvature*/) {
+          at.set(slopes, slope);
+          return std::array{at(problem.weights) * at(signs) * slope};
+        })[0];
   };
-  const Vector below = slopes_at(-1e-6 * size);
-  const Vector above = slopes_at(1e-6 * size);
-  const double low = problem.weights.dot(below.cwiseProduct(signs));
-  const double high = problem.weights.dot(above.cwiseProduct(signs));
+  Vector below(problem.rows());
+  Vector above(problem.rows());
+  const double low = slopes_at(-1e-6 * size, below);
+  const double high = slopes_at(1e-6 * size, above);
   return gradient_for(below + (high > low ? std::clamp(low / (low - high), 0.0, 1.0) : 0) *
                                   (above - below));
 }

@@ -79,13 +79,11 @@ PricedValue flip_best_rows(const LossWithFlips& risk, const Vector& scores, cons
 
 double MeanLoss::worst_case(const Vector& scores, const Vector& weights, double budget,
                             double size) const {
-  const auto mean = reduce_tiles(scores.size(), kLossCost, [&](Range tile) {
-    Expansion losses;
-    loss->expand(&scores[tile.begin], tile.size(), losses);
-    return reduce_rows(Range{0, tile.size()}, [&](auto at) {
-      return std::array{at(&weights[tile.begin]) * at(losses.values)};
-    });
-  });
+  const auto mean = reduce_expansions(
+      *loss, scores.size(), [&](auto at) { return at(scores); },
+      [&](auto at, auto value, auto /*slope*/, auto /*curvature*/) {
+        return std::array{at(weights) * value};
+      });
   return mean[0] + budget * size;
 }
 

@@ -58,6 +58,24 @@ class LossFunction {
   }
 };
 
+/// A pass that expands the loss at each row's `point(at)`, and sums the std::arrays that
+/// `use(at, value, slope, curvature)` returns. Both take `simd::Lanes`.
+template <class PointOf, class Use>
+auto reduce_expansions(const LossFunction& loss, Index rows, const PointOf& point, const Use& use) {
+  constexpr double kCost = 25;
+  return reduce_tiles(rows, kCost, [&](Range tile) {
+    const Range all{0, tile.size()};
+    const auto row = [&](auto at) { return decltype(at){tile.begin + at.first}; };
+    Tile points;
+    for_rows(all, [&](auto at) { at.set(points, point(row(at))); });
+    Expansion losses;
+    loss.expand(points.data(), tile.size(), losses);
+    return reduce_rows(all, [&](auto at) {
+      return use(row(at), at(losses.values), at(losses.slopes), at(losses.curvatures));
+    });
+  });
+}
+
 using LossPtr = std::shared_ptr<const LossFunction>;
 
 LossPtr make_logistic_loss();

@@ -147,22 +147,14 @@ class PrimalDescent {
   // The damping gives rows on a straight part of the loss some curvature.
   double expand(const Vector& changes, double step) {
     const double least = damping_ * typical_curvature_;
-    return reduce_tiles(problem_.rows(), 25, [&](Range tile) {
-      const Range all{0, tile.size()};
-      Tile moved;
-      for_rows(all, [&](auto at) {
-        at.set(moved, at(&scores_[tile.begin]) + step * at(&changes[tile.begin]));
-      });
-      Expansion losses;
-      loss_.expand(moved.data(), tile.size(), losses);
-      return reduce_rows(all, [&](auto at) {
-        const decltype(at) row{tile.begin + at.first};
-        const auto weight = row(problem_.weights);
-        row.set(slopes_, weight * row(signs_) * at(losses.slopes));
-        row.set(curvatures_, weight * (at(losses.curvatures) + least));
-        return std::array{weight * at(losses.values)};
-      });
-    })[0];
+    return reduce_expansions(
+        loss_, problem_.rows(), [&](auto at) { return at(scores_) + step * at(changes); },
+        [&](auto at, auto value, auto slope, auto curvature) {
+          const auto weight = at(problem_.weights);
+          at.set(slopes_, weight * at(signs_) * slope);
+          at.set(curvatures_, weight * (curvature + least));
+          return std::array{weight * value};
+        })[0];
   }
 
   const Problem& problem_;

@@ -95,20 +95,13 @@ class SmoothLoss final : public BarrierTerm {
   }
 
   void expand(const Vector& scores, const Vector& changes, double step) {
-    value_ = reduce_tiles(weights_.size(), 25, [&](Range tile) {
-      const Range all{0, tile.size()};
-      Tile moved;
-      for_rows(all, [&](auto at) {
-        at.set(moved, at(&scores[tile.begin]) + step * at(&changes[tile.begin]));
-      });
-      Expansion losses;
-      loss_.expand(moved.data(), tile.size(), losses);
-      return reduce_rows(all, [&](auto at) {
-        at.set(&slopes_[tile.begin], at(losses.slopes));
-        at.set(&curvatures_[tile.begin], at(losses.curvatures));
-        return std::array{at(&weights_[tile.begin]) * at(losses.values)};
-      });
-    })[0];
+    value_ = reduce_expansions(
+        loss_, weights_.size(), [&](auto at) { return at(scores) + step * at(changes); },
+        [&](auto at, auto value, auto slope, auto curvature) {
+          at.set(slopes_, slope);
+          at.set(curvatures_, curvature);
+          return std::array{at(weights_) * value};
+        })[0];
   }
 
   const Vector& weights_;

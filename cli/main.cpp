@@ -41,6 +41,8 @@ void add_data(CLI::App& app, ReadOptions& data) {
   add(app, "--delimiter", data.delimiter, "CHAR|tab", "What parts a table's columns");
   add(app, "--decimal", data.decimal, ".|,", "A table's decimal mark")
       ->check(CLI::IsMember({".", ","}));
+  add(app, "--skip", data.skip, "N", "The number of lines above a table")
+      ->check(CLI::Range(0, 1000000));
   add_switch(app, "header", data.header, "The first row names the columns", "The first row is data",
              app.option_defaults()->get_group());
   add(app, "--first-index", data.first_index, "0|1", "The index of a LIBSVM file's first feature")

@@ -123,6 +123,7 @@ int run(const FitCommand& command) {
   const Options options = early_options(command);
   const Search search = search_for(command, options);
   Examples examples = read_examples(command.data);
+  write_remarks({}, examples.warnings);
   const Report report = fit_examples(command, examples, options, search);
 
   if (!command.output.empty()) without_interrupts([&] { save(report.fit, command.output); });

@@ -16,6 +16,7 @@ struct ReadOptions {
   std::string encoding = "UTF-8";
   std::string delimiter;
   std::string decimal;
+  Index skip = 0;  ///< lines above a table
   std::optional<bool> header;
   std::optional<Index> first_index;
   /// Columns, each by its name or by its number from 1.

@@ -2,14 +2,15 @@
 
 #include <csv.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "input/text.hpp"
 
 namespace wasserfit::cli {
 
-Records::Records(std::string_view text, char delimiter, Index limit)
-    : skips_empty_cells_(delimiter == ' ') {
+Records::Records(std::string_view text, char delimiter, Index limit, Index skipped)
+    : delimiter_(delimiter), current_line_(skipped) {
   csv_parser parser{};
   csv_init(&parser, 0);
   const std::unique_ptr<csv_parser, decltype(&csv_free)> guard(&parser, csv_free);
@@ -37,7 +38,7 @@ Records::Records(std::string_view text, char delimiter, Index limit)
 
 void Records::add_cell(std::string_view cell) {
   cell = trim(cell);
-  if (cell.empty() && skips_empty_cells_) return;
+  if (cell.empty() && delimiter_ == ' ') return;
   letters_ += cell;
   cell_starts_.push_back(letters_.size());
 }
@@ -45,9 +46,19 @@ void Records::add_cell(std::string_view cell) {
 void Records::end_row() {
   if (cell_starts_[row_starts_.back()] == letters_.size()) {
     cell_starts_.resize(row_starts_.back() + 1);
+    empty_lines_.push_back(current_line_);
   } else {
     row_starts_.push_back(std::ssize(cell_starts_) - 1);
     lines_.push_back(row_line_ != 0 ? row_line_ : current_line_);
+    const Index breaks = current_line_ - lines_.back();
+    const Index row = size() - 1;
+    for (Index column = 0; breaks > 0 && width(row) > 1 && column < width(row); ++column) {
+      const std::string_view text = cell(row, column);
+      if (std::ranges::count(text, '\n') == breaks &&
+          std::ranges::count(text, delimiter_) == breaks * (width(row) - 1)) {
+        swallowing_lines_.push_back(lines_.back());
+      }
+    }
   }
   row_line_ = 0;
 }

@@ -39,9 +39,24 @@ char find_delimiter(std::string_view text, const std::string& given) {
   return count_even_rows(text, ' ') > 0 ? ' ' : ',';
 }
 
-// A title is a lone text above wider rows, or a comment.
+bool has_numbers(const Records& records, Index row) {
+  for (Index column = 0; column < records.width(row); ++column) {
+    if (is_number(records.cell(row, column))) return true;
+  }
+  return false;
+}
+
+// A title is a lone text above wider rows, a comment, or any narrower row above a clear header.
 Index count_titles(const Records& records) {
+  constexpr Index kMostTitles = 10;
   const Index usual = records.width(records.size() - 1);
+  for (Index row = 0, widest = 0; row < std::min(kMostTitles, records.size() - 1) && widest < usual;
+       ++row) {
+    const Index width = records.filled_width(row);
+    if (row > 0 && width == usual && !has_numbers(records, row) && has_numbers(records, row + 1))
+      return row;
+    widest = std::max(widest, width);
+  }
   const auto is_title = [&](Index row) {
     const std::string_view first = records.cell(row, 0);
     if (first.starts_with('#') && records.width(row) != usual) return true;
@@ -50,6 +65,31 @@ Index count_titles(const Records& records) {
   Index titles = 0;
   while (titles + 1 < records.size() && is_title(titles)) ++titles;
   return titles;
+}
+
+// Categories come again further down, and names do not, unless the whole header does.
+bool has_recurring_text(const Table& table, Index width) {
+  std::set<Index> recurring;
+  for (Index row = 1; row < std::min<Index>(table.rows(), 1000); ++row) {
+    std::vector<Index> same;
+    for (Index column = 0; column < width; ++column) {
+      if (table.cell(row, column) == table.cell(0, column)) same.push_back(column);
+    }
+    if (std::ssize(same) < width || width == 1) recurring.insert(same.begin(), same.end());
+  }
+  return 2 * std::ssize(recurring) >= width;
+}
+
+// Whether some column has fractions in all its first rows but the very first.
+bool has_fractions_below(const Table& table) {
+  for (Index column = 0; column < table.width; ++column) {
+    Index row = 1;
+    while (row < std::min<Index>(table.rows(), 6) &&
+           table.cell(row, column).find_first_of(".,") != std::string_view::npos)
+      ++row;
+    if (row == 6) return true;
+  }
+  return false;
 }
 
 // Whether the first row has text that no other row has in that column.
@@ -86,12 +126,14 @@ bool has_header(const Table& table, const std::vector<std::string>& known_names,
   }
   const auto is_there = [&](const std::string& name) { return cells.contains(name); };
   if (!known_names.empty() && std::ranges::all_of(known_names, is_there)) return true;
-  // Categories come again further down, and names do not.
-  if (numbers == 0) return words > 0 || table.rows() <= 2 || has_unique_text(table, width);
+  if (numbers == 0) return words > 0 || !has_recurring_text(table, width);
   if (table.rows() == 1) return false;
   if (words == 0 && counts_up && numbers > 1 && has_unique_text(table, width)) return true;
   // pandas numbers the columns of an array from 0.
-  if (words == 0) return counts_up && numbers > 3 && previous == static_cast<double>(numbers - 1);
+  if (words == 0) {
+    return counts_up && previous == static_cast<double>(numbers - 1) && numbers >= width - 1 &&
+           (numbers > 3 || (numbers > 1 && has_fractions_below(table)));
+  }
   if (words >= numbers || counts_up) return true;
   refuse(
       "{}, line {}: this has both numbers and words; say whether it names the columns with "
@@ -121,13 +163,14 @@ void check_widths(const Table& table, const std::string& path) {
   const Records& records = table.records;
   for (Index row = table.first_row; row < records.size(); ++row) {
     if (records.filled_width(row) <= table.width && records.width(row) >= table.width) continue;
-    refuse("{}, line {}: {} values, but the table has {} columns", path, records.line(row),
-           records.filled_width(row), table.width);
+    refuse("{}, line {}: {} values, but the table has {} columns{}", path, records.line(row),
+           records.filled_width(row), table.width,
+           row <= table.first_row + 1 ? "; if a title stands above the header, give --skip" : "");
   }
 }
 
 // 1,234 may be either kind of number, so it takes a value such as 0,5 or 1,234.5 to decide.
-char find_decimal_mark(const Table& table, const std::string& path) {
+char find_decimal_mark(const Table& table, const Schema& known, const std::string& path) {
   std::string doubt;
   for (Index row = 0; row < table.rows(); ++row) {
     for (Index column = 0; column < table.width; ++column) {
@@ -136,37 +179,49 @@ char find_decimal_mark(const Table& table, const std::string& path) {
         continue;
       const bool with_point = parse_amount(cell, '.').has_value();
       if (with_point != parse_amount(cell, ',').has_value()) return with_point ? '.' : ',';
-      if (with_point && doubt.empty() && cell.find(',') != std::string_view::npos) {
+      // Semicolons go with decimal commas, so there 1.234 is in doubt too.
+      if (with_point && doubt.empty() &&
+          (table.delimiter == ';' || cell.find(',') != std::string_view::npos)) {
         doubt = fmt::format("line {}: {}", table.records.line(table.first_row + row), quote(cell));
       }
     }
   }
-  if (doubt.empty()) return '.';
+  if (doubt.empty() || known.decimal_comma) return known.decimal_comma ? ',' : '.';
   refuse(
-      "{}, {} may have a decimal comma or a thousands separator; give --decimal , for the first, "
-      "or --decimal . for the second",
+      "{}, {} may have a decimal mark or a thousands separator; name the decimal mark with "
+      "--decimal , or --decimal .",
       path, doubt);
 }
 
 }  // namespace
 
-Table read_table(std::string_view text, const ReadOptions& options,
-                 const std::vector<std::string>& known_names, Examples& examples) {
+Table read_table(std::string_view text, const ReadOptions& options, const Schema& known,
+                 Examples& examples) {
   const std::string& path = examples.path;
-  Table table{
-      Records(text, find_delimiter(text, options.delimiter), std::numeric_limits<Index>::max())};
+  std::string_view rest = text;
+  for (Index line = 0; line < options.skip && !rest.empty(); ++line) take_line(rest);
+  const char delimiter = find_delimiter(rest, options.delimiter);
+  Table table{.records = Records(rest, delimiter, std::numeric_limits<Index>::max(), options.skip),
+              .delimiter = delimiter};
   const Records& records = table.records;
   if (const auto line = records.open_quote()) {
     refuse("{}, line {}: a quotation mark is never closed", path, *line);
   }
   if (records.size() == 0) refuse("{} has no rows", path);
+  if (const auto& lines = records.swallowing_lines(); !lines.empty()) {
+    examples.warnings.push_back(
+        fmt::format("{}, line {}: a quoted value holds what look like whole rows; if so, remove "
+                    "the stray quotation marks",
+                    path, lines[0]));
+  }
+
   table.first_row = count_titles(records);
   if (table.first_row > 0) {
     examples.notes.push_back(
         fmt::format("skipped the title above line {}", records.line(table.first_row)));
   }
   table.width = records.filled_width(table.first_row);
-  if (options.header ? *options.header : has_header(table, known_names, path)) {
+  if (options.header ? *options.header : has_header(table, column_names(known), path)) {
     for (Index column = 0; column < table.width; ++column) {
       table.names.emplace_back(table.cell(0, column));
     }
@@ -181,7 +236,7 @@ Table read_table(std::string_view text, const ReadOptions& options,
   if (table.rows() == 0) refuse("{} has a header but no rows", path);
   check_widths(table, path);
   table.decimal_mark =
-      options.decimal.empty() ? find_decimal_mark(table, path) : options.decimal[0];
+      options.decimal.empty() ? find_decimal_mark(table, known, path) : options.decimal[0];
   return table;
 }
 

@@ -12,6 +12,7 @@ struct Table {
   Index width = 0;
   std::vector<std::string> names = {};  ///< empty without a header
   char decimal_mark = '.';
+  char delimiter = ',';
 
   [[nodiscard]] Index rows() const { return records.size() - first_row; }
   [[nodiscard]] std::string_view cell(Index row, Index column) const {
@@ -19,8 +20,9 @@ struct Table {
   }
 };
 
-/// A first row that has all of `known_names` is a header. What was guessed goes to the notes.
-Table read_table(std::string_view text, const ReadOptions& options,
-                 const std::vector<std::string>& known_names, Examples& examples);
+/// `known` is a model's schema, which settles doubts, or an empty one. What was guessed goes to the
+/// notes.
+Table read_table(std::string_view text, const ReadOptions& options, const Schema& known,
+                 Examples& examples);
 
 }  // namespace wasserfit::cli

@@ -10,15 +10,21 @@
 namespace wasserfit::cli {
 namespace {
 
-// `rows` outlives the view, and may change along with its `rows`.
+Index line_of(const Table& table, Index row) {
+  return row < 0 ? -row : table.records.line(table.first_row + row);
+}
+
+// `rows` outlives the view, and may change along with its `rows`. A negative one is an empty line.
 TableView view_of(const Table& table, const std::vector<Index>& rows, const std::string& path) {
   return {std::ssize(rows),
           table.width,
           table.names,
-          [&](Index row, Index column) -> Cell { return table.cell(rows[row], column); },
+          [&](Index row, Index column) -> Cell {
+            return rows[row] < 0 ? std::string_view() : table.cell(rows[row], column);
+          },
           table.decimal_mark,
           path,
-          [&](Index row) { return table.records.line(table.first_row + rows[row]); }};
+          [&](Index row) { return line_of(table, rows[row]); }};
 }
 
 Index column_for(const TableView& view, const std::string& name_or_number, std::string_view flag) {
@@ -93,6 +99,7 @@ void learn_features(const TableView& view, const ReadOptions& options, Index tar
   Schema& schema = examples.schema;
   examples.indicators = describe_features(examples.table, schema);
   if (!view.names.empty()) schema.target_name = view.names[target];
+  schema.decimal_comma = view.decimal_mark == ',';
   schema.table_width = view.width;
   schema.target_column = target;
 }
@@ -114,6 +121,37 @@ void remark_on_gaps(Examples& examples) {
   }
 }
 
+// A header that comes again where files were joined, and a spreadsheet's last line of totals.
+void drop_rows_of_no_data(const Table& table, std::vector<Index>& rows, Examples& examples) {
+  const auto repeats = std::erase_if(rows, [&](Index row) {
+    Index column = 0;
+    while (column < std::ssize(table.names) && table.cell(row, column) == table.names[column])
+      ++column;
+    return column == table.width && column > 1 && !parse_number(table.names.back());
+  });
+  if (repeats > 0)
+    examples.notes.push_back(fmt::format("left out {} copies of the header", repeats));
+  if (rows.empty()) refuse("{} has a header but no rows", examples.path);
+  const std::string_view last = table.cell(rows.back(), 0);
+  if (rows.size() > 2 && (fold_spelling(last) == "total" || fold_spelling(last) == "grand total") &&
+      std::ranges::count(rows, last, [&](Index row) { return table.cell(row, 0); }) == 1) {
+    examples.notes.push_back(
+        fmt::format("left out the totals on line {}", line_of(table, rows.back())));
+    rows.pop_back();
+  }
+}
+
+// Without a target, a line of empty cells between others may be a row whose values are all missing.
+void add_empty_rows(const Table& table, std::vector<Index>& rows) {
+  const Index last = line_of(table, rows.back());
+  const Index header = table.first_row > 0 ? table.records.line(table.first_row - 1) : 0;
+  for (const Index line : table.records.empty_lines()) {
+    if (line > header && (line < last || table.width == 1)) rows.push_back(-line);
+  }
+  if (rows.back() < 0)
+    std::ranges::stable_sort(rows, {}, [&](Index row) { return line_of(table, row); });
+}
+
 void drop_rows_without_target(const Table& table, const ReadOptions& options, Index target,
                               std::vector<Index>& rows, Examples& examples) {
   const auto dropped = std::erase_if(rows, [&](Index row) {
@@ -132,13 +170,13 @@ void drop_rows_without_target(const Table& table, const ReadOptions& options, In
 
 void read_table_columns(std::string_view text, const ReadOptions& options, const Model* model,
                         Examples& examples) {
-  const Table& table = examples.keep(read_table(
-      text, options, model != nullptr ? column_names(model->schema) : std::vector<std::string>(),
-      examples));
+  const Table& table = examples.keep(
+      read_table(text, options, model != nullptr ? model->schema : Schema(), examples));
   examples.header = table.names;
   examples.decimal_mark = table.decimal_mark;
   std::vector<Index> rows(table.rows());
   std::iota(rows.begin(), rows.end(), 0);
+  drop_rows_of_no_data(table, rows, examples);
   TableView view = view_of(table, rows, examples.path);
 
   ColumnMatch match;
@@ -147,6 +185,8 @@ void read_table_columns(std::string_view text, const ReadOptions& options, const
   if (model == nullptr && !match.target) match.target = table.width - 1;
   if (match.target && options.needs_target)
     drop_rows_without_target(table, options, *match.target, rows, examples);
+  if (!match.target && model != nullptr && !model->schema.encodings.empty())
+    add_empty_rows(table, rows);
   view.rows = std::ssize(rows);
 
   const Index weight = options.weight.empty() ? -1 : column_for(view, options.weight, "--weight");

@@ -14,14 +14,7 @@ constexpr std::size_t kFewLabels = 30;  // a LIBSVM file with more whole numbers
 
 bool is_whole(double value) { return value == std::floor(value) && std::abs(value) < 9e15; }
 
-// Spellings of one class share a key: +1 and 1.0, or Yes, yes and `yes.`. Single letters keep their
-// case.
 using Key = std::variant<double, std::string>;
-
-Key key_of(std::string_view cell, char decimal_mark) {
-  if (const auto number = parse_number(cell, decimal_mark)) return *number;
-  return cell.size() > 1 ? fold_spelling(cell) : std::string(cell);
-}
 
 bool has_several_labels(const Examples& examples) {
   return !examples.is_table && std::ranges::any_of(examples.targets, [](std::string_view cell) {
@@ -55,13 +48,13 @@ void assign_codes(const Examples& examples, Classes& classes) {
     const Index position = std::ssize(spellings);
     spellings.push_back(to_string(name));
     exact.emplace(spellings.back(), position);
-    positions.emplace(key_of(spellings.back(), '.'), position);
+    positions.emplace(class_key(spellings.back(), '.'), position);
     if (const bool* flag = std::get_if<bool>(&name)) positions.emplace(*flag ? 1.0 : 0.0, position);
   }
   const auto position_of = [&](Index row, std::string_view label) {
     if (const auto found = exact.find(label); found != exact.end()) return found->second;
     if (!classes.multi_label) require_present(examples, row);
-    const auto found = positions.find(key_of(label, examples.decimal_mark));
+    const auto found = positions.find(class_key(label, examples.decimal_mark));
     if (found == positions.end()) {
       refuse("{}, line {}: the model never saw the class {}; its classes are {}", examples.path,
              examples.lines[row], quote(label), quote_some(spellings));
@@ -128,7 +121,7 @@ Classes find_classes(const Examples& examples) {
   std::map<Key, std::string_view> spellings;  // each class's commonest
   for (const auto& [label, count] : counts) {
     std::string_view& spelling =
-        spellings.emplace(key_of(label, examples.decimal_mark), label).first->second;
+        spellings.emplace(class_key(label, examples.decimal_mark), label).first->second;
     if (count > counts[spelling]) spelling = label;
   }
   const auto all_are = [&](const auto& test) {
@@ -149,6 +142,11 @@ Classes find_classes(const Examples& examples) {
       classes.names.push_back(numbers ? Label(std::get<double>(key))
                                       : Label(std::string(spelling)));
     }
+  }
+  if (classes.names.size() == 1 && examples.schema.target_column) {
+    refuse("the target, {}, has only one class, {}; if another column is the target, give --target",
+           column_label(examples, *examples.schema.target_column),
+           quote(to_string(classes.names[0])));
   }
   std::ranges::sort(classes.names);
   assign_codes(examples, classes);

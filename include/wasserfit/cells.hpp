@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 namespace wasserfit::cells {
@@ -25,6 +26,10 @@ std::optional<double> parse_date(std::string_view text, bool day_first);
 
 /// What `Yes`, `yes` and `yes.` have in common.
 std::string fold_spelling(std::string_view text);
+
+/// What the spellings of one class share: +1 and 1.0, or `Yes` and `yes.`. A single letter keeps
+/// its case.
+std::variant<double, std::string> class_key(std::string_view text, char decimal_mark = '.');
 
 /// With control characters escaped, so that a terminal shows it as one line.
 std::string printable(std::string_view text);

@@ -48,6 +48,8 @@ struct Schema {
   std::optional<Index> first_index = std::nullopt;
   /// One for each of `feature_columns`; or empty, and then each feature is a column of numbers.
   std::vector<ColumnEncoding> encodings = {};
+  /// Whether the training table had decimal commas, which then settles what 1.234 means.
+  bool decimal_comma = false;
 };
 
 }  // namespace wasserfit

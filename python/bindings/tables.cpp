@@ -26,6 +26,7 @@ std::pair<nb::object, std::vector<Remark>> score_table(const Doubles& coefficien
   TableView table{static_cast<Index>(columns.at(0).first.size()), std::ssize(columns),
                   column_names(schema)};
   table.source = "X";
+  table.decimal_mark = schema.decimal_comma ? ',' : '.';
   table.cell = [&](Index row, Index column) -> Cell {
     const auto& [values, spellings] = columns[column];
     const double value = values.data()[row];
@@ -66,6 +67,7 @@ void bind_tables(nb::module_& module) {
   nb::class_<Schema>(module, "Schema")
       .def(nb::init<>())
       .def_rw("encodings", &Schema::encodings, nb::rv_policy::copy)
+      .def_rw("decimal_comma", &Schema::decimal_comma)
       .def_rw("feature_names", &Schema::feature_names)
       .def_rw("target_name", &Schema::target_name, nb::for_setter("value"_a.none()))
       .def_rw("table_width", &Schema::table_width, nb::for_setter("value"_a.none()))
@@ -73,6 +75,8 @@ void bind_tables(nb::module_& module) {
       .def_rw("target_column", &Schema::target_column, nb::for_setter("value"_a.none()))
       .def_rw("first_index", &Schema::first_index, nb::for_setter("value"_a.none()));
 
+  module.def("class_key",
+             [](std::string_view text) { return cells::class_key(cells::trim(text)); });
   module.def("column_names", column_names);
   module.def("match_columns", match);
   module.def("score_table", score_table);

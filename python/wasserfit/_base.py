@@ -237,6 +237,9 @@ class WassersteinModel(BaseEstimator):
     def _set_functions(self, coefficients: Doubles, intercepts: Doubles) -> None:
         self.coef_, self.intercept_ = coefficients.reshape(len(intercepts), -1), intercepts
 
+    def _takes_raw_tables(self) -> bool:
+        return bool(getattr(self, "_schema", {}).get("encodings"))
+
     def _core_schema(self) -> _core.Schema:
         schema = _core.Schema()
         schema.feature_names = list(getattr(self, "feature_names_in_", ()))
@@ -255,7 +258,7 @@ class WassersteinModel(BaseEstimator):
         if not self.__sklearn_is_fitted__():
             check_is_fitted(self)
         functions = self._linear_functions()
-        if getattr(self, "_schema", {}).get("encodings") and not scipy.sparse.issparse(X):
+        if self._takes_raw_tables() and not scipy.sparse.issparse(X):
             scores = score_table(X, self._core_schema(), functions, self._threads())
         else:
             features = check_features(self, X, reset=False)

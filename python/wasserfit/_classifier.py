@@ -15,6 +15,7 @@ from wasserfit._arrays import Doubles, check_targets
 from wasserfit._base import Radius, WassersteinModel, convert
 from wasserfit._docstrings import with_shared_docs
 from wasserfit._losses import PiecewiseAffine
+from wasserfit._tables import respell_classes
 
 _Self = TypeVar("_Self", bound="WassersteinClassifier")
 
@@ -207,6 +208,23 @@ class WassersteinClassifier(ClassifierMixin, WassersteinModel):
         """
         logarithms: Doubles = np.log(self.predict_proba(X))
         return logarithms
+
+    def score(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> float:
+        """Return the share of rows that `predict` gets right.
+
+        Parameters
+        ----------
+        X, y, sample_weight
+            As for `fit`. A model from the command takes other spellings of its classes too.
+
+        Returns
+        -------
+        accuracy : float
+            With several labels, a row counts only if all of them are right.
+        """
+        if self._takes_raw_tables():
+            y = respell_classes(y, self.classes_)
+        return float(super().score(X, y, sample_weight))
 
     def _encode_targets(self, y: Any) -> tuple[Doubles, Sequence[Any]]:
         y = check_targets(self, y)

@@ -19,6 +19,7 @@ _SCHEMA_FIELDS = (
     "first_index",
     "feature_names",
     "encodings",
+    "decimal_comma",
 )
 
 

@@ -4,6 +4,7 @@ import copy
 import numbers
 import sys
 import threading
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -46,6 +47,19 @@ def _row_numbers(rows: ArrayLike) -> NDArray[np.intp]:
 
 def _print_progress(done: int, total: int) -> None:
     print(f"[wasserfit] cross-validation: {done} of {total} models", file=sys.stderr)
+
+
+def _call_scorer(scorer: Callable[..., float], arguments: tuple[Any, ...], weights: Any) -> float:
+    if weights is not None:
+        try:
+            return float(scorer(*arguments, sample_weight=weights))
+        except TypeError as error:
+            if "sample_weight" not in str(error):
+                raise
+            warnings.warn(
+                "the scorer takes no sample_weight, so its scores are not weighted", stacklevel=1
+            )
+    return float(scorer(*arguments))
 
 
 class CrossValidated(WassersteinModel):
@@ -119,11 +133,9 @@ class CrossValidated(WassersteinModel):
             model._set_functions(fitted.coefficients, fitted.intercepts)
             model.radius_, model.label_cost_ = fitted.radius, fitted.label_cost
             rows = folds[fitted.fold][1]
-            extra = {} if weights is None else {"sample_weight": weights[rows]}
+            arguments = model, _safe_indexing(X, rows), _safe_indexing(y, rows)
             with one_at_a_time:
-                return float(
-                    scorer(model, _safe_indexing(X, rows), _safe_indexing(y, rows), **extra)
-                )
+                return _call_scorer(scorer, arguments, None if weights is None else weights[rows])
 
         return score
 

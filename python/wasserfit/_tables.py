@@ -4,6 +4,7 @@ import warnings
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wasserfit import _core
 from wasserfit._arrays import Doubles
@@ -19,6 +20,7 @@ def _column(values: Any) -> tuple[Doubles, list[str] | None]:
         return np.ascontiguousarray(numbers, dtype=np.float64), None
     if is_pandas:
         codes, spellings = values.factorize()
+        spellings = spellings.astype(str)  # dates lose a time of midnight, as in a file
     else:
         texts = ["" if value is None else str(value) for value in values]
         spellings, codes = np.unique(texts, return_inverse=True)
@@ -50,3 +52,20 @@ def score_table(
             stacklevel=4,
         )
     return scores
+
+
+def respell_classes(y: Any, classes: NDArray[Any]) -> NDArray[Any]:
+    """Return ``y`` with each class spelt as the model spells it, as the command matches them."""
+    known = {_core.class_key(str(name)): name for name in classes}
+    if classes.dtype == bool:
+        known.update({0.0: False, 1.0: True})
+    spellings, codes = np.unique(np.asarray(y).astype(str), return_inverse=True)
+    for spelling in spellings.tolist():
+        if _core.class_key(spelling) not in known:
+            raise ValueError(
+                f"the model never saw the class {spelling!r}; its classes are {classes.tolist()}"
+            )
+    respelt: NDArray[Any] = np.array([known[_core.class_key(text)] for text in spellings.tolist()])[
+        codes
+    ]
+    return respelt

@@ -11,6 +11,7 @@ inline Json migrate(Json model, int version) {
   if (version < 2) {
     model.at("options")["indicators"] = Json::array();
     model.at("schema")["encodings"] = Json::array();
+    model.at("schema")["decimal_comma"] = false;
   }
   return model;
 }

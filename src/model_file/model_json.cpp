@@ -156,6 +156,7 @@ void schema_fields(const auto& field, auto& schema) {
   field("target_column", schema.target_column);
   field("first_index", schema.first_index);
   field("encodings", schema.encodings);
+  field("decimal_comma", schema.decimal_comma);
 }
 
 struct Output {

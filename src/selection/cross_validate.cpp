@@ -36,8 +36,8 @@ Index best_trial(const Selection& selection) {
   }
   if (best >= 0) return best;
   throw InvalidInput(
-      "the score is undefined on every fold, as when each has only one class; take fewer folds or "
-      "another scoring");
+      "the score is undefined on every fold, as when its validation rows are of one class; take "
+      "other rows or another scoring");
 }
 
 class GridSearch {

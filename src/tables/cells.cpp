@@ -111,6 +111,11 @@ std::string fold_spelling(std::string_view text) {
   return folded;
 }
 
+std::variant<double, std::string> class_key(std::string_view text, char decimal_mark) {
+  if (const auto number = parse_number(text, decimal_mark)) return *number;
+  return text.size() > 1 ? fold_spelling(text) : std::string(text);
+}
+
 std::string printable(std::string_view text) {
   std::string shown;
   for (const char letter : text) {

@@ -150,10 +150,9 @@ void finish_categories(const ColumnReader::Spellings& spellings, TypedColumn& co
     const std::string& text = spellings.texts[k];
     const auto found = positions.find(key_of(text));
     codes.push_back(found != positions.end() ? found->second : std::nan(""));
-    if (text.empty()) {
-      column.missing += spellings.counts[k];
-    } else if (found == positions.end()) {
-      if (column.unseen == 0) column.first_unseen = text;
+    if (text.empty()) column.missing += spellings.counts[k];
+    if (found == positions.end()) {
+      if (column.unseen == 0) column.first_unseen = text.empty() ? "(missing)" : text;
       column.unseen += spellings.counts[k];
     }
   }

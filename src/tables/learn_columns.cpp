@@ -69,7 +69,12 @@ bool has_stray_words(const ColumnReader& reader, const Survey& survey,
   if (!survey.whole || words <= std::max<Index>(1, survey.numbers / 50)) return true;
   std::set<std::string> distinct;
   for (const Index row : survey.word_rows) distinct.insert(reader.text(row));
-  return count_distinct(values) > kFewValues && std::ssize(distinct) <= 2 * kFewValues;
+  if (std::ssize(distinct) > 2 * kFewValues) return false;
+  const auto has_digit = [](const std::string& word) {
+    return word.find_first_of("0123456789") != std::string::npos;
+  };
+  return count_distinct(values) > kFewValues ||
+         (10 * words < survey.numbers && !std::ranges::all_of(distinct, has_digit));
 }
 
 bool holds_dates(const ColumnReader& reader, const Survey& survey) {
@@ -77,6 +82,15 @@ bool holds_dates(const ColumnReader& reader, const Survey& survey) {
     return !std::isnan(reader.date(row, true)) || !std::isnan(reader.date(row, false));
   });
   return 2 * dates > std::ssize(survey.word_rows) + survey.numbers;
+}
+
+// 20300213 could be any number, so the name must say that it is a date.
+bool holds_compact_dates(const ColumnReader& reader) {
+  if (cells::fold_spelling(reader.name()).find("date") == std::string::npos) return false;
+  for (Index row = 0; row < reader.rows(); ++row) {
+    if (std::isnan(reader.date(row, true)) && !reader.lacks_value(row)) return false;
+  }
+  return true;
 }
 
 // One day above 12 settles it. With dots, the day comes first everywhere.
@@ -117,6 +131,7 @@ std::string learn_column(const ColumnReader& reader, const ColumnRules& rules, b
     std::string reason =
         survey.whole ? judge_whole_numbers(reader, column.values, may_count_rows) : "";
     if (!reason.empty()) return reason;
+    if (survey.whole && holds_compact_dates(reader)) encoding.kind = ColumnKind::date;
   } else if (holds_dates(reader, survey)) {
     encoding.kind = ColumnKind::date;
   } else if (!has_stray_words(reader, survey, column.values)) {

@@ -24,6 +24,10 @@ TABLES = {
     "empty rows": TABLE.replace("no\n", "no\n\n,,\n"),
     "empty last columns": TABLE.replace("\n", ",,\n"),
     "title": "Results for May\n\n" + TABLE,
+    "title with a comma": "Results, May\n" + TABLE,
+    "title rows": "Report,,\nExported:,2030-01-01,\n,,\n" + TABLE,
+    "joined files": TABLE.replace("0.5,", "a,b,y\n0.5,"),
+    "totals": TABLE + "Total,11,\n",
     "no header": TABLE[6:],
     "mixed case": TABLE.replace("1,no", "1, No."),
     "row numbers": "".join(f"{i or ''},{line}\n" for i, line in enumerate(TABLE.splitlines())),
@@ -71,6 +75,27 @@ def test_a_file_of_many_chunks(command):
     command.refuses("line 100001: 'x'", "fit", command.write("data", LIBSVM * 20000 + "1 x\n"))
 
 
+def test_lines_to_skip(command):
+    assert fitted(command, "x;1;2;3\n4,5,6\n" + TABLE, "--skip=2") == fitted(command, TABLE)
+
+
+@pytest.mark.parametrize(
+    ("contents", "rows"),
+    [
+        ("0,1,2\n" + "".join(f"{k}.5,{k % 3},{k % 2}\n" for k in range(8)), 8),
+        ("Ann,red,yes\nBo,red,no\nCy,blue,yes\n", 3),
+        (2 * "colour,y\nred,no\nblue,yes\n", 4),
+    ],
+)
+def test_whether_the_first_row_is_a_header(command, contents, rows):
+    assert fitted(command, contents)[0] == rows
+
+
+def test_stray_quotes_that_swallow_rows_are_pointed_out(command):
+    result = command.run("fit", command.write("data", 'a,b,y\n1,x,no\n2,",yes\n3,x,no\n4,",yes\n'))
+    assert "line 3: a quoted value holds" in result.stderr
+
+
 def test_a_class_of_one_row_is_pointed_out(command):
     result = command.run("fit", command.write("data", TABLE + "3,3,yse\n"))
     assert "line 7: the class 'yse' has no other row" in result.stderr
@@ -95,6 +120,8 @@ def test_standard_input_and_encodings(command):
         (TABLE.replace("4,no", "4,no,7"), "line 5: 4 values"),
         (TABLE.replace("0.5", '"0.5'), "line 5: a quotation mark"),
         (TABLE.replace("a,b", "a,a"), "more than one column named 'a'"),
+        ("a;y\n1.200;1\n950;2\n", "--decimal"),
+        ("a,y\n1,no\n2,no\n", "the target, y, has only one class"),
         ("a;y\n1,234;1\n2,500;2\n", "--decimal"),
         (
             "x,y\n" + "".join(f"{i},{i}\n" for i in range(30)) + "1,oops\n",

@@ -188,6 +188,7 @@ def test_numbered_rows(command, name):
     [
         ([*NUMBERS, "tall"], "line 42, column 'x': 'tall' is not a number"),
         ([*(20 * [0, 1]), "one"], "line 42, column 'x': 'one' is not a number"),
+        ([*(8 * [1, 2, 3, 4, 5]), "oops", "oops"], "'oops' is not a number"),
         ([*NUMBERS, *(9 * ["unknown"])], "--missing"),
         (
             ["2030-01-01", "2030-01-02", "2030-02-30"],
@@ -214,12 +215,37 @@ def test_other_spellings_and_unseen_categories_at_prediction(command):
     respelt = TEST.assign(plan=" " + TEST.plan.str.upper(), churn=TEST.churn + ".")
     assert command.json("evaluate", "model.json", write(command, "test", respelt)) == expected
 
+    model = wasserfit.load(command.folder / "model.json")
+    assert model.score(respelt, respelt.churn) == expected["accuracy"]
+    with pytest.raises(ValueError, match="never saw the class 'Y'"):
+        model.score(TEST, TEST.churn.replace("Yes", "Y"))
+
     unseen = TEST.assign(plan=TEST.plan.where(TEST.index >= 3, "gold"))
     result = command.run("predict", "model.json", write(command, "test", unseen))
     assert "'gold', in 3 of 50 rows" in result.stderr
     with pytest.warns(UserWarning, match="'gold', in 3 of 50 rows"):
         scores = wasserfit.load(command.folder / "model.json").predict_proba(unseen)
     assert_allclose(scores, probabilities(command, "test"), atol=1e-12)
+
+
+def test_a_row_of_gaps_keeps_its_place_among_the_predictions(command):
+    command.run("fit", command.write("data", "a,b,y\n1,2,3\n2,1,5\n6,6,7\n"), "-o", "model.json")
+    lines = command.run("predict", "model.json", "-", input="a,b\n1,1\n,\n3,3\n,\n").stdout.split()
+    assert lines[1] != lines[2] == lines[3] == lines[-1]
+    assert len(lines) == 4
+
+
+def test_the_model_remembers_decimal_commas(command):
+    command.run(
+        "fit", command.write("data", "a;y\n1.100,50;1\n2.000;2\n3.500;4\n"), "-o", "model.json"
+    )
+    outputs = {
+        command.run("predict", "model.json", "-", input=f"a;y\n{a};0\n").stdout
+        for a in ("3.500", "3.500,00", "3500", "3500.0")
+    }
+    (output,) = outputs
+    model = wasserfit.load(command.folder / "model.json")
+    assert model.predict(pd.DataFrame({"a": ["3.500,00"]})) == float(output.split()[1])
 
 
 def test_a_feature_cost_covers_a_columns_categories(command):

@@ -81,6 +81,13 @@ def test_splitters(cv):
     expect_same_search(BINARY, "neg_log_loss", cv=cv)
 
 
+def test_a_scorer_that_takes_no_weights():
+    search = WassersteinRegressorCV(radii=2, cv=2, scoring=lambda model, X, y: model.score(X, y))
+    with pytest.warns(UserWarning, match="not weighted"):
+        weighted = search.fit(*NUMERIC, np.ones(120)).best_score_
+    assert weighted == search.fit(*NUMERIC).best_score_
+
+
 def test_groups_stay_together():
     X, y = NUMERIC
     groups = np.arange(len(y)) // 7

@@ -50,7 +50,8 @@ class DenseMatrix final : public Matrix {
   }
 
   void column_gram(const Vector& weights, Symmetric& result) const override {
-    const bool all = weights.minCoeff() > 0;
+    const bool all =
+        sum_rows(rows(), 1, [&](auto at) { return at(weights) > 0 ? at.all(0) : at.all(1); }) == 0;
     const Indices used = all ? Indices() : nonzeros(weights);
     const auto fill = [&](Range range, Patch panel) {
       double* const roots = panel.values + columns() * panel.stride;
@@ -255,7 +256,7 @@ class DenseMatrix final : public Matrix {
     Eigen::MatrixXd values(rows, columns);
     prefer_huge_pages(values.data(), values.size());
     const Blocks blocks(rows, 4 * static_cast<double>(values.size()));
-    parallel_for(blocks.count(), [&](Index block) {
+    parallel_for(blocks, [&](Index block) {
       const Range range = blocks[block];
       for (Index first = range.begin; first < range.end; first += kRows) {
         const Index end = std::min(first + kRows, range.end);

@@ -19,7 +19,7 @@ void Design::multiply(const Vector& vector, Vector& result) const {
   const bool is_signed = signs_.size() > 0;
   if (result.size() != rows()) result = large_vector(rows());
   const Blocks blocks(rows(), matrix_->pass_cost());
-  parallel_for(blocks.count(), [&](Index block) {
+  parallel_for(blocks, [&](Index block) {
     matrix_->multiply(blocks[block], scaled.data(), result.data());
     for_rows(blocks[block], [&](auto at) {
       const auto score = at(result) + intercept;

@@ -11,7 +11,7 @@ namespace wasserfit {
 
 void Matrix::multiply(const double* vector, double* result) const {
   const Blocks blocks(rows_, pass_cost());
-  parallel_for(blocks.count(), [&](Index block) { multiply(blocks[block], vector, result); });
+  parallel_for(blocks, [&](Index block) { multiply(blocks[block], vector, result); });
 }
 
 void Matrix::multiply_transposed(const double* vector, double* result) const {
@@ -25,7 +25,7 @@ void Matrix::sum_over_blocks(double work, Index size,
   const Blocks blocks(rows_, work, 3 * static_cast<double>(size));
   Eigen::Map<Vector> total(result, size);
   std::vector<Vector> parts(blocks.count() - 1);
-  parallel_for(blocks.count(), [&](Index block) {
+  parallel_for(blocks, [&](Index block) {
     add(blocks[block], block == 0 ? total.setZero().data() : parts[block - 1].setZero(size).data());
   });
   for (const Vector& part : parts) total += part;

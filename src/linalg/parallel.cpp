@@ -47,7 +47,7 @@ class Team {
     if (stopped_) throw Interrupted();
   }
 
-  void share(Index count, const std::function<void(Index)>& task);
+  void share(Index count, const std::function<void(Index)>& task, bool in_batches);
   void help();
   void dismiss() { post(kDismissed); }
 
@@ -62,14 +62,16 @@ class Team {
     unclaimed_ = range;
     if (sleepers_ > 0) unclaimed_.notify_all();
   }
-  bool run_one(bool from_front);
+  bool run_batch(bool from_front);
 
   const std::function<bool()>& interrupt_;
   Clock::time_point next_poll_ = Clock::now() + kPollInterval;
   std::atomic<bool> stopped_ = false;
   std::exception_ptr failure_;
 
-  std::atomic<std::uint32_t> unclaimed_ = 0;
+  // These change with every loop, so they have a cache line of their own.
+  alignas(64) std::atomic<std::uint32_t> unclaimed_ = 0;
+  std::atomic<std::uint32_t> batch_ = 1;
   std::atomic<Index> unfinished_ = 0;
   std::atomic<int> sleepers_ = 0;
   std::atomic<bool> failed_ = false;
@@ -84,26 +86,33 @@ struct Role {
 thread_local Role role;
 
 // The caller works from the front and helpers from the back, so each tends to keep its own rows.
-bool Team::run_one(bool from_front) {
+bool Team::run_batch(bool from_front) {
   std::uint32_t range = unclaimed_.load(std::memory_order_relaxed);
+  std::uint32_t size = 0;
   do {
     if (begin(range) >= end(range)) return false;
-  } while (!unclaimed_.compare_exchange_weak(range, from_front ? range + (1 << kHalf) : range - 1));
+    size = std::min(batch_.load(std::memory_order_relaxed), end(range) - begin(range));
+  } while (!unclaimed_.compare_exchange_weak(range,
+                                             from_front ? range + (size << kHalf) : range - size));
+  const std::function<void(Index)>& task = *task_;
+  const std::uint32_t first = from_front ? begin(range) : end(range) - size;
   try {
-    if (!failed_) (*task_)(from_front ? begin(range) : end(range) - 1);
+    for (std::uint32_t k = failed_ ? size : 0; k < size; ++k) task(first + k);
   } catch (...) {
     if (!failed_.exchange(true)) failure_ = std::current_exception();
   }
-  --unfinished_;
+  unfinished_ -= size;
   return true;
 }
 
-void Team::share(Index count, const std::function<void(Index)>& task) {
+void Team::share(Index count, const std::function<void(Index)>& task, bool in_batches) {
   task_ = &task;
+  batch_.store(in_batches ? static_cast<std::uint32_t>((count - 1) / omp_get_num_threads() + 1) : 1,
+               std::memory_order_relaxed);
   unfinished_.store(count, std::memory_order_relaxed);
   post(static_cast<std::uint32_t>(count));
   role.may_share = false;
-  while (run_one(true)) {
+  while (run_batch(true)) {
   }
   role.may_share = true;
   for (int spins = 0; unfinished_ > 0; spins = std::min(spins + 1, kSpinsBeforeSleep)) {
@@ -121,7 +130,7 @@ void Team::share(Index count, const std::function<void(Index)>& task) {
 
 void Team::help() {
   for (int spins = 0; unclaimed_ != kDismissed; ++spins) {
-    if (run_one(false)) {
+    if (run_batch(false)) {
       spins = 0;
     } else if (spins < kSpinsBeforeSleep) {
       relax(spins);
@@ -189,10 +198,10 @@ int team_size() { return role.may_share ? omp_get_num_threads() : 1; }
 
 bool on_calling_thread() { return !role.is_helper; }
 
-void run_tasks(Index count, const std::function<void(Index)>& task) {
+void run_tasks(Index count, const std::function<void(Index)>& task, bool in_batches) {
   constexpr Index kMostShared = 65535;
   checkpoint();
-  if (role.may_share && count <= kMostShared) return role.team->share(count, task);
+  if (role.may_share && count <= kMostShared) return role.team->share(count, task, in_batches);
   for (Index i = 0; i < count; ++i) task(i);
 }
 

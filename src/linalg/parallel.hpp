@@ -49,15 +49,22 @@ bool on_calling_thread();
 
 /// Runs `task(0)` to `task(count - 1)`, and rethrows an exception that any of them threw. A loop
 /// within a task runs on that task's thread.
-void run_tasks(Index count, const std::function<void(Index)>& task);
+/// With `in_batches`, each thread claims its whole share at once.
+void run_tasks(Index count, const std::function<void(Index)>& task, bool in_batches);
 
 template <class Task>
-void parallel_for(Index count, const Task& task) {
+void parallel_for(Index count, const Task& task, bool in_batches = false) {
   if (count == 1) {
     task(0);
   } else {
-    run_tasks(count, std::cref(task));
+    run_tasks(count, std::cref(task), in_batches);
   }
+}
+
+/// Small blocks are alike, and claiming each by itself would cost a tenth of their time.
+template <class Task>
+void parallel_for(const Blocks& blocks, const Task& task) {
+  parallel_for(blocks.count(), task, blocks.count() < Blocks::kMost);
 }
 
 }  // namespace wasserfit

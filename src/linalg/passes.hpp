@@ -11,6 +11,11 @@
 
 namespace wasserfit {
 
+/// Even a cheap pass is shared once the others are, or its rows would travel between the caches.
+inline Blocks row_blocks(Index rows, double cost) {
+  return {rows, static_cast<double>(rows) * std::max(cost, 8.0)};
+}
+
 template <class Body>
 void for_rows(Range range, const Body& body) {
   simd::vectorised([&]<class Pack>() { simd::for_lanes<Pack>(range.begin, range.end, body); });
@@ -18,8 +23,8 @@ void for_rows(Range range, const Body& body) {
 
 template <class Body>
 void for_rows(Index rows, double cost, const Body& body) {
-  const Blocks blocks(rows, static_cast<double>(rows) * cost);
-  parallel_for(blocks.count(), [&](Index block) { for_rows(blocks[block], body); });
+  const Blocks blocks = row_blocks(rows, cost);
+  parallel_for(blocks, [&](Index block) { for_rows(blocks[block], body); });
 }
 
 namespace detail {
@@ -59,9 +64,9 @@ auto reduce_rows(Range range, const Body& body) {
 /// Merges the std::arrays that `body(range)` returns for each block.
 template <std::size_t Maxima = 0, class Body>
 auto reduce_blocks(Index rows, double cost, const Body& body) {
-  const Blocks blocks(rows, static_cast<double>(rows) * cost);
+  const Blocks blocks = row_blocks(rows, cost);
   std::array<decltype(body(Range{})), Blocks::kMost> parts{};
-  parallel_for(blocks.count(), [&](Index block) { parts[block] = body(blocks[block]); });
+  parallel_for(blocks, [&](Index block) { parts[block] = body(blocks[block]); });
   for (Index block = 1; block < blocks.count(); ++block) {
     detail::merge<Maxima>(parts[0], parts[block]);
   }

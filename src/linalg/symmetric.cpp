@@ -94,7 +94,7 @@ void sum_wide_panels(Index count, const PanelFiller& fill, Symmetric& result) {
   for (Index first = 0; first < count; first += kPanelRows) {
     const Index filled = std::min(kPanelRows, count - first);
     const Blocks blocks(filled, static_cast<double>(8 * filled * order));
-    parallel_for(blocks.count(), [&](Index block) {
+    parallel_for(blocks, [&](Index block) {
       const Range part = blocks[block];
       if (part.size() == 0) return;
       Eigen::MatrixXd panel(part.size(), order);
@@ -116,7 +116,7 @@ bool factor_in_place(Eigen::MatrixXd& matrix) {
     const Patch corner = patch_of(matrix, first, first, kStrip, kStrip);
     if (!kernels.cholesky(corner)) return false;
     const Blocks blocks(rest, static_cast<double>(rest * kStrip * kStrip) / 8);
-    parallel_for(blocks.count(), [&](Index block) {
+    parallel_for(blocks, [&](Index block) {
       kernels.divide_by_transposed(corner, patch_of(matrix, next + blocks[block].begin, first,
                                                     blocks[block].size(), kStrip));
     });
@@ -137,7 +137,7 @@ void sum_outer_products(Index count, Index order, const PanelFiller& fill, Symme
   const double cost = entries / 4 + static_cast<double>(order);
   const Blocks blocks(count, static_cast<double>(count) * cost, 4 * entries);
   std::vector<Symmetric> parts(blocks.count());
-  parallel_for(blocks.count(), [&](Index block) {
+  parallel_for(blocks, [&](Index block) {
     if (block > 0) parts[block].setZero(order, order);
     sum_narrow_panels(blocks[block], fill, block > 0 ? parts[block] : result);
   });

@@ -11,6 +11,10 @@ inline double dot(const Vector& left, const Vector& right) {
   return sum_rows(left.size(), 2, [&](auto at) { return at(left) * at(right); });
 }
 
+inline void set_zero(Vector& vector) {
+  for_rows(vector.size(), 1, [&](auto at) { at.set(vector, at.all(0)); });
+}
+
 /// result += factor vector
 inline void add_scaled(double factor, const Vector& vector, Vector& result) {
   for_rows(result.size(), 2, [&](auto at) { at.add(result, factor * at(vector)); });

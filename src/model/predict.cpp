@@ -44,7 +44,7 @@ std::vector<double> linear_scores(std::span<const double> coefficients,
   Vector products(outputs == 1 ? 0 : matrix.rows());
   double* const column = outputs == 1 ? scores.data() : products.data();
   const Blocks blocks(matrix.rows(), matrix.pass_cost() * static_cast<double>(outputs));
-  parallel_for(blocks.count(), [&](Index block) {
+  parallel_for(blocks, [&](Index block) {
     // A tile at a time, so that all outputs share one reading of the features.
     for (Index first = blocks[block].begin; first < blocks[block].end; first += kTileRows) {
       const Range tile{first, std::min(first + kTileRows, blocks[block].end)};

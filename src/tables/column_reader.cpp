@@ -105,7 +105,7 @@ void read_numbers(const TableView& table, std::span<TypedColumn> columns) {
   parallel_for(std::ssize(columns), [&](Index j) { columns[j].values.resize(table.rows); });
   const Blocks blocks(table.rows,
                       kCellCost * static_cast<double>(table.rows * std::ssize(columns)));
-  parallel_for(blocks.count(), [&](Index block) {
+  parallel_for(blocks, [&](Index block) {
     for (Index first = blocks[block].begin; first < blocks[block].end; first += kStretch) {
       for (TypedColumn& column : columns) {
         if (column.encoding.kind != ColumnKind::number) continue;

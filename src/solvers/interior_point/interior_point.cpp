@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "linalg/memory.hpp"
 #include "linalg/vectors.hpp"
 #include "solvers/interior_point/terms.hpp"
 
@@ -38,7 +39,8 @@ class InteriorPoint {
         judge_(judge),
         system_(make_linear_system(problem.design, system)),
         factorises_(system != SystemKind::iterative),
-        curvature_(problem.design) {
+        curvature_(problem.design),
+        gradient_{large_vector(problem.rows()), {}} {
     const double product = first_product(problem, judge, start_gap);
     // The cone's barrier keeps its proportion to that of the rows.
     const double share = shortcuts.flips != nullptr ? shortcuts.flips->undecided_weight() / 2 : 1;
@@ -105,7 +107,7 @@ class InteriorPoint {
   Forecast find_direction(Aim aim, bool predicting) {
     const bool same_gradient = rows_are_smooth_ && !predicting;
     const bool skip_rows = rows_are_smooth_ && predicting && degree_ > 0;
-    if (!same_gradient) gradient_.rows.setZero(problem_.rows());
+    if (!same_gradient) set_zero(gradient_.rows);
     gradient_.variables.setZero(problem_.columns() + 1);
     gradient_.variables.tail(1)[0] = problem_.penalty.budget;
     for (const auto& term : std::span(terms_).subspan(same_gradient ? 1 : 0))

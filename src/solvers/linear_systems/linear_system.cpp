@@ -16,8 +16,8 @@ Curvature::Curvature(Index row_count, Index columns)
       columns_with_price(Vector::Zero(columns)) {}
 
 void Curvature::clear() {
-  rows.setZero();
-  rows_with_price.setZero();
+  set_zero(rows);
+  set_zero(rows_with_price);
   diagonal.setZero();
   columns_with_price.setZero();
   rank_ones.clear();

@@ -23,12 +23,17 @@ target_link_libraries(wasserfit_input
   PUBLIC wasserfit::wasserfit $<IF:$<BOOL:${SKBUILD}>,fmt::fmt-header-only,fmt::fmt> OpenMP::OpenMP_CXX
   PRIVATE ZLIB::ZLIB ${WASSERFIT_CSV_LIBRARY})
 
-file(GLOB sources CONFIGURE_DEPENDS main.cpp commands/*.cpp output/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp output/*.cpp)
 add_executable(wasserfit_command ${sources})
 set_target_properties(wasserfit_command PROPERTIES
   OUTPUT_NAME wasserfit RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_include_directories(wasserfit_command SYSTEM PRIVATE ${WASSERFIT_JSON_INCLUDE_DIR})
 target_link_libraries(wasserfit_command PRIVATE wasserfit_input CLI11::CLI11)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT WASSERFIT_SANITIZE)  # startup.cpp says why
+  target_link_options(wasserfit_command PRIVATE
+    LINKER:--whole-archive,-l:libgomp.a,--no-whole-archive,--as-needed)
+endif()
 
 if(SKBUILD)
   install(TARGETS wasserfit_command DESTINATION ${SKBUILD_SCRIPTS_DIR})

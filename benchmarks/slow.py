@@ -9,6 +9,8 @@ CASES = [
     ("reuters", "hinge", 2, np.inf, "auto"),
     ("reuters", "hinge", 1, np.inf, "auto"),
     ("reuters", "logistic", 2, 0.05, 0.002),
+    ("reuters", "squared", 2, np.inf, "auto"),
+    ("reuters", "absolute", 2, np.inf, "auto"),
     ("sms_spam_tfidf", "hinge", np.inf, np.inf, "auto"),
     ("dense 500000x50", "logistic", 2, np.inf, 0.005),
     ("dense 500000x50", "logistic", 2, 0.5, 0.005),

@@ -3,7 +3,8 @@
 // Between sweeps the reach moves toward the value at which v uses up the budget. The intercept is
 // the multiplier of the dual's one equation, and follows the method of multipliers. So does the
 // price where labels can flip, and the reach then moves toward the value at which the coefficients'
-// norm is the price.
+// norm is the price. A root mean square is solved as the squared loss, whose slopes and budget are
+// its own times their root mean square.
 #include "solvers/coordinate/dual_ascent.hpp"
 
 #include <Eigen/LU>
@@ -24,11 +25,18 @@ namespace {
 constexpr int kPatience = 40;  // steps in which the estimate must halve
 constexpr Index kLookAhead = 4;
 
+const LossFunction& loss_for_sweeps(const Risk& risk) {
+  static const LossPtr kHalfSquare = make_piecewise_loss({{-1e150, 1e150}, {0, 0}, 1});
+  return loss_of(risk) != nullptr ? *loss_of(risk) : *kHalfSquare;
+}
+
 class DualAscent {
  public:
   DualAscent(const Problem& problem, const Judge& judge)
       : problem_(problem),
-        loss_(*loss_of(problem.risk)),
+        loss_(loss_for_sweeps(problem.risk)),
+        is_root_(loss_of(problem.risk) == nullptr),
+        budget_(problem.penalty.budget),
         lines_(*problem.design.matrix().sparse_rows()),
         squared_scales_(problem.design.scales().cwiseAbs2()),
         inverse_scales_(
@@ -40,7 +48,7 @@ class DualAscent {
         flip_cost_(flip_cost(problem.risk)),
         // Without a floor under the norm, an error of the reach costs only its square.
         control_(has_kinks(problem.risk) ? 0.5 : 1.2,
-                 0.2 * (problem.penalty.target_size > 0 || flip_cost_ > 0
+                 0.2 * (problem.penalty.target_size > 0 || flip_cost_ > 0 || is_root_
                             ? judge.tolerance()
                             : std::sqrt(judge.tolerance()))) {
     std::iota(all_.begin(), all_.end(), 0);
@@ -50,9 +58,9 @@ class DualAscent {
       intercept_ = judge.coefficients().tail(1)[0];
     }
     // At first a row of average weight can move its own score by about the scores' spread.
-    reach_ = 2 * static_cast<double>(problem.rows()) * judge.scale() /
-             (mean_square * std::pow(loss_.lipschitz(), 2));
-    if (judge.has_start()) {
+    reach_ = 2 * static_cast<double>(problem.rows()) / mean_square *
+             (is_root_ ? 1 : judge.scale() / std::pow(loss_.lipschitz(), 2));
+    if (judge.has_start() && !is_root_) {
       reach_ = std::max(reach_ / 100,
                         problem.penalty.size(judge.coefficients()) / problem.penalty.budget);
     }
@@ -71,7 +79,11 @@ class DualAscent {
     } else {
       settle_moving_rows();
     }
-    return find_moving_rows() + reach_error();
+    const double unrest = find_moving_rows();
+    if (!is_root_) return unrest + reach_error();
+    // If the rows can be fitted exactly, the reach grows for ever and the residuals vanish.
+    return unrest / (slope_size() + std::sqrt(unrest)) +
+           slope_size() * std::min(1.0, std::abs(control_.error()));
   }
 
   /// The reach tends to 0 where the constant model is the best.
@@ -97,6 +109,7 @@ class DualAscent {
     const Index rows = problem_.rows();
     Multipliers result{slopes()};
     if (flip_cost_ > 0) return split_by_branch(result.kept);
+    if (is_root_) return {result.kept / slope_size()};
     Eigen::MatrixX2d effects(rows, 2);  // of a slope on the transport and on the imbalance
     effects.col(1) = Vector::NullaryExpr(rows, [&](Index i) { return rows_[i].sign(); });
     effects.col(0) = intercept_ * effects.col(1) - scores();
@@ -131,15 +144,17 @@ class DualAscent {
     return Vector::NullaryExpr(problem_.rows(), [&](Index i) { return rows_[i].dual.slope; });
   }
 
+  [[nodiscard]] double slope_size() const { return budget_ / problem_.penalty.budget; }
+
   [[nodiscard]] bool is_smooth() const { return loss_.pieces() == nullptr && flip_cost_ == 0; }
 
   // Of the reach, were v to stay as it is.
   [[nodiscard]] double wanted_growth() const {
     const Penalty& penalty = problem_.penalty;
     if (flip_cost_ > 0) return price_ / (reach_ * transport_);
-    const double spent = transport_ / penalty.budget;
+    const double spent = transport_ / budget_;
     if (penalty.target_size == 0) return spent;
-    return penalty.joint ? std::hypot(spent, penalty.target_size / (reach_ * penalty.budget))
+    return penalty.joint ? std::hypot(spent, penalty.target_size / (reach_ * budget_))
                          : std::max(spent, penalty.target_size / (reach_ * transport_));
   }
 
@@ -210,7 +225,10 @@ class DualAscent {
       const bool coasts = earlier_slopes_.size() > 0 && earlier_slopes_[i] != row.dual.slope;
       if (change == 0 && best.share == row.dual.share && !coasts) continue;
       moving_.push_back(i);
-      unrest += row.weight() * width * change * (kinked ? loss_.lipschitz() / 2 : change);
+      const double lever = kinked     ? loss_.lipschitz() / 2
+                           : is_root_ ? (2 + width) * change
+                                      : change;
+      unrest += row.weight() * width * change * lever;
     }
     return unrest;
   }
@@ -295,15 +313,23 @@ class DualAscent {
                sums_.data());
   }
 
+  // Scales the slopes as they will answer the coming change of the reach. For the squared loss that
+  // is a line search.
+  void foresee_slopes() {
+    const double rows = std::pow(slope_size(), 2);
+    const double norm = reach_ * transport_ * transport_;
+    const double answer = is_root_ ? (rows + norm) / (rows + reach_factor_ * norm)
+                                   : std::pow(reach_factor_, -0.9 / control_.gain());
+    for (Vector* part : {&sums_, &earlier_sums_, &earlier_slopes_}) *part *= answer;
+    imbalance_ *= answer;
+    for (Row& row : rows_) row.dual.slope *= answer;
+  }
+
   double sweep_and_steer(Indices& order,
                          double restless = std::numeric_limits<double>::infinity()) {
+    if (reach_ > 1e20 * least_reach_) reach_factor_ = std::min(1.0, reach_factor_);
+    if (reach_factor_ != 1 && (is_smooth() || is_root_)) foresee_slopes();
     reach_ *= reach_factor_;
-    if (is_smooth() && reach_factor_ != 1) {  // foresee the slopes' answer
-      const double answer = std::pow(reach_factor_, -0.9 / control_.gain());
-      sums_ *= answer;
-      imbalance_ *= answer;
-      for (Row& row : rows_) row.dual.slope *= answer;
-    }
     const double coasting = momentum_.share();
     coast(order, coasting);
     const double gains = sweep(order, restless);
@@ -315,6 +341,8 @@ class DualAscent {
       const auto entry = at(sums_) * at(inverse_scales_);
       return entry * entry;
     }));
+    if (is_root_)
+      budget_ = problem_.penalty.budget * std::sqrt(problem_.weights.dot(slopes().cwiseAbs2()));
     if (flip_cost_ > 0)
       price_ = std::clamp(price_ + price_step() * overspent(), price_ / 2, 2 * price_);
     reach_factor_ =
@@ -324,6 +352,8 @@ class DualAscent {
 
   const Problem& problem_;
   const LossFunction& loss_;
+  bool is_root_;
+  double budget_;
   const SparseLines& lines_;
   Vector squared_scales_;
   Vector inverse_scales_;
@@ -355,8 +385,8 @@ class DualAscent {
 
 bool allows_dual_ascent(const Problem& problem) {
   const Penalty& penalty = problem.penalty;
-  return problem.design.matrix().sparse_rows() != nullptr && loss_of(problem.risk) != nullptr &&
-         penalty.norm == Norm::two && !penalty.penalised.empty() && !problem.has_free_features();
+  return problem.design.matrix().sparse_rows() != nullptr && penalty.norm == Norm::two &&
+         !penalty.penalised.empty() && !problem.has_free_features();
 }
 
 void dual_ascent(const Problem& problem, Judge& judge, double enough) {

@@ -8,7 +8,7 @@ namespace wasserfit {
 /// the rows whose slopes still move. It stops early at a gap of `enough`.
 void dual_ascent(const Problem& problem, Judge& judge, double enough = 0);
 
-/// Sparse rows, the 2-norm, a loss with bounded slopes, and no free column but the intercept.
+/// Sparse rows, the 2-norm, and no free column but the intercept.
 bool allows_dual_ascent(const Problem& problem);
 
 }  // namespace wasserfit

@@ -33,9 +33,14 @@ char find_delimiter(std::string_view text, const std::string& given) {
   if (given == "tab" || given == "\\t") return '\t';
   if (given.size() == 1) return given[0];
   if (!given.empty()) refuse("--delimiter takes one character or 'tab', not {}", quote(given));
-  const char best = std::ranges::max({'\t', ';', '|', ','}, {},
-                                     [&](char one) { return count_even_rows(text, one); });
-  if (count_even_rows(text, best) > 0) return best;
+  char best = 0;
+  Index most = 0;
+  for (const char delimiter : {'\t', ';', '|', ','}) {
+    const Index rows = count_even_rows(text, delimiter);
+    if (rows > most) best = delimiter;
+    most = std::max(most, rows);
+  }
+  if (most > 0) return best;
   return count_even_rows(text, ' ') > 0 ? ' ' : ',';
 }
 

@@ -32,7 +32,8 @@ sanitize: .venv/test.done
 	@scripts/install_packages libgtest-dev
 	cmake -S . -B build/sanitize -G Ninja --log-level=WARNING -DWASSERFIT_SANITIZE=ON \
 	  -DWASSERFIT_TESTS=ON -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_CXX_FLAGS="-O1 -g1"
-	cmake --build build/sanitize --parallel $(JOBS)
+	cmake --build build/sanitize --parallel $(JOBS) \
+	  --target wasserfit_tests quick_start fuzz_table fuzz_libsvm fuzz_model
 	ctest --test-dir build/sanitize --output-on-failure
 
 # SECONDS for each target, from the seeds and from what earlier runs found.

@@ -45,6 +45,9 @@ void add_data(CLI::App& app, ReadOptions& data) {
       ->check(CLI::Range(0, 1000000));
   add_switch(app, "header", data.header, "The first row names the columns", "The first row is data",
              app.option_defaults()->get_group());
+  add(app, "--date-order", data.date_order, "dmy|mdy",
+      "Whether 01/02/2030 has the day or the month first")
+      ->check(CLI::IsMember({"dmy", "mdy"}));
   add(app, "--first-index", data.first_index, "0|1", "The index of a LIBSVM file's first feature")
       ->check(CLI::IsMember({"0", "1"}));
   add(app, "--encoding", data.encoding, "NAME", "The text's encoding [UTF-8]");
@@ -124,9 +127,6 @@ void add_column_options(CLI::App& app, ReadOptions& data) {
   add(app, "--numeric", data.numeric, "COLUMN...", "Use these as numbers");
   add(app, "--categorical", data.categorical, "COLUMN...", "Use these as categories");
   add(app, "--date", data.dates, "COLUMN...", "Use these as dates");
-  add(app, "--date-order", data.date_order, "dmy|mdy",
-      "Whether 01/02/2030 has the day or the month first")
-      ->check(CLI::IsMember({"dmy", "mdy"}));
   add(app, "--missing", data.missing, "TEXT",
       "One more spelling of a missing value, as in --missing=-999; may be repeated")
       ->allow_extra_args(false);

@@ -109,8 +109,7 @@ bool has_unique_text(const Table& table, Index width) {
   return false;
 }
 
-bool has_header(const Table& table, const std::vector<std::string>& known_names,
-                const std::string& path) {
+bool has_header(const Table& table, const Schema& known, const std::string& path) {
   const Index width = table.records.filled_width(table.first_row);
   std::set<std::string_view> cells;
   Index words = 0;  // above numbers
@@ -130,7 +129,15 @@ bool has_header(const Table& table, const std::vector<std::string>& known_names,
     }
   }
   const auto is_there = [&](const std::string& name) { return cells.contains(name); };
+  const std::vector<std::string> known_names = column_names(known);
   if (!known_names.empty() && std::ranges::all_of(known_names, is_there)) return true;
+  const auto has_category = [&](const ColumnEncoding& encoding) {
+    return std::ranges::any_of(encoding.categories, [&](const std::string& name) {
+      return !name.empty() && is_there(name);
+    });
+  };
+  if (words == 0 && known_names.empty() && std::ranges::any_of(known.encodings, has_category))
+    return false;
   if (numbers == 0) return words > 0 || !has_recurring_text(table, width);
   if (table.rows() == 1) return false;
   if (words == 0 && counts_up && numbers > 1 && has_unique_text(table, width)) return true;
@@ -177,13 +184,16 @@ void check_widths(const Table& table, const std::string& path) {
 // 1,234 may be either kind of number, so it takes a value such as 0,5 or 1,234.5 to decide.
 char find_decimal_mark(const Table& table, const Schema& known, const std::string& path) {
   std::string doubt;
-  for (Index row = 0; row < table.rows(); ++row) {
+  Index points = 0;
+  Index commas = 0;
+  for (Index row = 0; row < table.rows() && (row < kSampleRows || points + commas == 0); ++row) {
     for (Index column = 0; column < table.width; ++column) {
       const std::string_view cell = table.cell(row, column);
       if (std::ranges::none_of(cell, [](char letter) { return letter == '.' || letter == ','; }))
         continue;
       const bool with_point = parse_amount(cell, '.').has_value();
-      if (with_point != parse_amount(cell, ',').has_value()) return with_point ? '.' : ',';
+      const bool with_comma = parse_amount(cell, ',').has_value();
+      if (with_point != with_comma) ++(with_point ? points : commas);
       // Semicolons go with decimal commas, so there 1.234 is in doubt too.
       if (with_point && doubt.empty() &&
           (table.delimiter == ';' || cell.find(',') != std::string_view::npos)) {
@@ -191,6 +201,8 @@ char find_decimal_mark(const Table& table, const Schema& known, const std::strin
       }
     }
   }
+  if (points + commas > 0)
+    return points > commas || (points > 0 && table.delimiter == ',') ? '.' : ',';
   if (doubt.empty() || known.decimal_comma) return known.decimal_comma ? ',' : '.';
   refuse(
       "{}, {} may have a decimal mark or a thousands separator; name the decimal mark with "
@@ -226,7 +238,7 @@ Table read_table(std::string_view text, const ReadOptions& options, const Schema
         fmt::format("skipped the title above line {}", records.line(table.first_row)));
   }
   table.width = records.filled_width(table.first_row);
-  if (options.header ? *options.header : has_header(table, column_names(known), path)) {
+  if (options.header ? *options.header : has_header(table, known, path)) {
     for (Index column = 0; column < table.width; ++column) {
       table.names.emplace_back(table.cell(0, column));
     }

@@ -10,6 +10,8 @@
 namespace wasserfit::cli {
 namespace {
 
+constexpr const char* kDateOrderHint = "give --date-order dmy or --date-order mdy";
+
 Index line_of(const Table& table, Index row) {
   return row < 0 ? -row : table.records.line(table.first_row + row);
 }
@@ -88,7 +90,7 @@ void learn_features(const TableView& view, const ReadOptions& options, Index tar
     refuse(
         "{}; {}", error.what(),
         error.doubt == UnclearColumn::Doubt::date_order
-            ? "give --date-order dmy or --date-order mdy"
+            ? kDateOrderHint
             : "correct it, give it to --missing, or give the column to --categorical or --ignore");
   }
   if (examples.table.columns.empty()) {
@@ -104,7 +106,19 @@ void learn_features(const TableView& view, const ReadOptions& options, Index tar
   schema.target_column = target;
 }
 
-void remark_on_gaps(Examples& examples) {
+void read_features(const TableView& view, const ReadOptions& options, Schema schema,
+                   const ColumnMatch& match, Examples& examples) {
+  for (ColumnEncoding& encoding : schema.encodings) {
+    if (!options.date_order.empty()) encoding.day_first = options.date_order == "dmy";
+  }
+  try {
+    examples.table = read_columns(view, schema, match);
+  } catch (const UnclearColumn& error) {
+    refuse("{}; {}", error.what(),
+           error.doubt == UnclearColumn::Doubt::date_order
+               ? kDateOrderHint
+               : "correct it, or empty the cell to have it filled in");
+  }
   for (const TypedColumn& column : examples.table.columns) {
     const std::string label = column_label(examples, column.position);
     if (column.unseen > 0) {
@@ -194,8 +208,7 @@ void read_table_columns(std::string_view text, const ReadOptions& options, const
   if (model == nullptr) {
     learn_features(view, options, *match.target, weight, examples);
   } else {
-    examples.table = read_columns(view, model->schema, match);
-    remark_on_gaps(examples);
+    read_features(view, options, model->schema, match, examples);
   }
   examples.features = *examples.keep(encode(examples.table));
   for (Index k = 0; k < view.rows; ++k) {

@@ -32,8 +32,7 @@ std::string describe_column(const TypedColumn& column) {
         column.missing > 0 ? fmt::format(", one of them for {} missing values", column.missing)
                            : "");
   }
-  const std::string kind =
-      encoding.kind == ColumnKind::date ? "dates, as days since 1970" : "numbers";
+  std::string kind = encoding.kind == ColumnKind::date ? "dates, as days since 1970" : "numbers";
   if (column.missing == 0) return kind;
   return fmt::format("{}; {} missing, imputed with the mean {:.6g}", kind, column.missing,
                      encoding.fill.value_or(0));

@@ -24,8 +24,8 @@ struct ColumnEncoding {
   ColumnKind kind = ColumnKind::number;
   /// Stands in for a missing number or date. Without it, a missing one is refused.
   std::optional<double> fill = std::nullopt;
-  /// Whether 01/02/2030 is in February.
-  bool day_first = true;
+  /// Whether 01/02/2030 is in February. Empty if the training table did not tell.
+  std::optional<bool> day_first = std::nullopt;
   /// As most often spelt. The empty one stands for missing values.
   std::vector<std::string> categories = {};
   /// What means "missing" here, beside the usual spellings.

@@ -18,7 +18,7 @@ bool larger_is_better(Scoring scoring);
 
 /// Row numbers, counted from 0.
 struct Fold {
-  std::vector<Index> training;
+  std::vector<Index> training;  ///< empty for all the rows that are not for validation
   std::vector<Index> validation;
 };
 

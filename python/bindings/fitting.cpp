@@ -102,12 +102,11 @@ void bind_fitting(nb::module_& module) {
   module.def("fit", fit_arrays, "data"_a, "options"_a, "start"_a.none(), "progress"_a.none());
   module.def("cross_validate", cross_validate_arrays, "data"_a, "options"_a, "search"_a,
              "scorer"_a.none(), "progress"_a.none());
-  module.def("make_folds", [](const Arrays& arrays, const Options& options) {
-    std::vector<std::pair<nb::object, nb::object>> pairs;
-    for (Fold& fold : make_folds(dataset_of(arrays), options)) {
-      pairs.emplace_back(array_of(std::move(fold.training)), array_of(std::move(fold.validation)));
-    }
-    return pairs;
+  module.def("validation_rows", [](const Arrays& arrays, const Options& options) {
+    std::vector<nb::object> folds;
+    for (Fold& fold : make_folds(dataset_of(arrays), options))
+      folds.push_back(array_of(std::move(fold.validation)));
+    return folds;
   });
 }
 

@@ -4,13 +4,15 @@
 namespace wasserfit::python {
 namespace {
 
-// Numbers; or with spellings, each row's position among them, or -1 if its value is missing.
-using Column = std::pair<Doubles, std::optional<std::vector<std::string>>>;
+// Numbers; or with a list of distinct cells, each row's position among them, or -1 if its value is
+// missing.
+using Column = std::pair<Doubles, std::optional<std::vector<std::variant<double, std::string>>>>;
 // A column's position, its count of unseen categories, and the first of them.
 using Remark = std::tuple<Index, Index, std::string>;
 
-using EncodingState = std::tuple<std::string, std::string, std::optional<double>, bool,
-                                 std::vector<std::string>, std::vector<std::string>>;
+using EncodingState =
+    std::tuple<std::string, std::string, std::optional<double>, std::optional<bool>,
+               std::vector<std::string>, std::vector<std::string>>;
 
 std::vector<Index> match(const Schema& schema, std::vector<std::string> names, Index width) {
   return match_columns({.width = width, .names = std::move(names), .source = "X"}, schema, 0)
@@ -28,10 +30,12 @@ std::pair<nb::object, std::vector<Remark>> score_table(const Doubles& coefficien
   table.source = "X";
   table.decimal_mark = schema.decimal_comma ? ',' : '.';
   table.cell = [&](Index row, Index column) -> Cell {
-    const auto& [values, spellings] = columns[column];
+    const auto& [values, cells] = columns[column];
     const double value = values.data()[row];
-    if (!spellings) return value;
-    return value < 0 ? std::string_view() : spellings->at(static_cast<std::size_t>(value));
+    if (!cells) return value;
+    if (value < 0) return std::string_view();
+    return std::visit([](const auto& one) { return Cell(one); },
+                      cells->at(static_cast<std::size_t>(value)));
   };
   ColumnMatch in_order;
   for (Index j = 0; j < table.width; ++j) in_order.features.push_back(j);

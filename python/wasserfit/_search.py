@@ -19,7 +19,7 @@ from wasserfit import _core
 from wasserfit._arrays import Data
 from wasserfit._base import WassersteinModel, convert
 
-Folds = list[tuple[NDArray[np.intp], NDArray[np.intp]]]
+Rows = NDArray[np.intp]
 
 # The scores that the core computes itself, by its names and by scikit-learn's.
 _CORE_SCORINGS = {
@@ -40,7 +40,7 @@ def _values(name: str, given: Any) -> list[float]:
     return [float(value) for value in values]
 
 
-def _row_numbers(rows: ArrayLike) -> NDArray[np.intp]:
+def _row_numbers(rows: ArrayLike) -> Rows:
     rows = np.asarray(rows)
     return np.flatnonzero(rows) if rows.dtype == bool else np.ascontiguousarray(rows, dtype=np.intp)
 
@@ -79,15 +79,13 @@ class CrossValidated(WassersteinModel):
     def _cross_validate(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> None:
         def solve(data: Data, options: _core.Options) -> _core.Fit:
             search = self._grid()
-            folds = self._folds(X, y, groups)
+            held_out = self._add_folds(search, X, y, groups, len(data[1]))
             scorer = None
             if isinstance(self.scoring, str) and self.scoring in _CORE_SCORINGS:
                 search.set_scoring(_CORE_SCORINGS[self.scoring])
             elif self.scoring is not None:
-                folds = folds or _core.make_folds(data, options)
-                scorer = self._scorer(X, y, data[2], folds)
-            for training, validation in folds:
-                search.add_fold(training, validation)
+                held_out = held_out or _core.validation_rows(data, options)
+                scorer = self._scorer(X, y, data[2], held_out)
             progress = _print_progress if self.verbose else None
             fit, selection = _core.cross_validate(data, options, search, scorer, progress)
             self._adopt_selection(selection)
@@ -105,8 +103,10 @@ class CrossValidated(WassersteinModel):
             search.label_costs = _values("label_costs", self.label_costs)
         return search
 
-    def _folds(self, X: Any, y: Any, groups: Any) -> Folds:
-        """Return the splitter's folds, or none to leave them to the core."""
+    def _add_folds(
+        self, search: _core.Search, X: Any, y: Any, groups: Any, rows: int
+    ) -> list[Rows]:
+        """Return the splitter's validation rows, or none to leave the folds to the core."""
         if self.cv is None and groups is None:
             return []
         stratify = is_classifier(self) and not self._multi_label
@@ -114,13 +114,23 @@ class CrossValidated(WassersteinModel):
         if groups is not None and isinstance(cv, numbers.Integral):
             cv = (StratifiedGroupKFold if stratify else GroupKFold)(cv)
         splits = check_cv(cv, y, classifier=stratify).split(*indexable(X, y, groups))
-        folds = [(_row_numbers(train), _row_numbers(test)) for train, test in splits]
-        if not folds:
+        held_out = []
+        for split in splits:
+            training, validation = map(_row_numbers, split)
+            if not training.size:
+                raise ValueError("cv gave a fold with no training rows")
+            # The usual ones go without saying, or leave-one-out would take rows squared of memory.
+            others = np.flatnonzero(np.isin(np.arange(rows), validation, invert=True))
+            search.add_fold(
+                training[:0] if np.array_equal(training, others) else training, validation
+            )
+            held_out.append(validation.copy())
+        if not held_out:
             raise ValueError("cv gave no folds; a generator can be used only once")
-        return folds
+        return held_out
 
     def _scorer(
-        self, X: Any, y: Any, weights: Any, folds: Folds
+        self, X: Any, y: Any, weights: Any, held_out: list[Rows]
     ) -> Callable[[_core.FoldModel], float]:
         if isinstance(self.scoring, list | tuple | set | dict):
             raise ValueError(f"scoring must be one name or scorer, not {self.scoring!r}")
@@ -132,7 +142,7 @@ class CrossValidated(WassersteinModel):
             model = copy.copy(self)
             model._set_functions(fitted.coefficients, fitted.intercepts)
             model.radius_, model.label_cost_ = fitted.radius, fitted.label_cost
-            rows = folds[fitted.fold][1]
+            rows = held_out[fitted.fold]
             arguments = model, _safe_indexing(X, rows), _safe_indexing(y, rows)
             with one_at_a_time:
                 return _call_scorer(scorer, arguments, None if weights is None else weights[rows])

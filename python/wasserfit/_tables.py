@@ -1,5 +1,6 @@
 """Raw tables, for models that the command fitted. The core reads and encodes the cells."""
 
+import numbers
 import warnings
 from typing import Any
 
@@ -10,29 +11,43 @@ from wasserfit import _core
 from wasserfit._arrays import Doubles
 
 
-def _column(values: Any) -> tuple[Doubles, list[str] | None]:
-    """Return numbers; or each row's position among the spellings, and those."""
+def _cell(value: Any) -> float | str:
+    is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
+    if is_number and abs(float(value)) < 2**53:  # longer codes keep their digits as text
+        return float(value)
+    return "" if value is None else str(value)
+
+
+def _column(values: Any) -> tuple[Doubles, list[float | str] | None]:
+    """Return numbers; or each row's position among the distinct cells, and those."""
     is_pandas = hasattr(values, "factorize")
     if not is_pandas:
         values = np.asarray(values)
-    if getattr(values.dtype, "kind", "O") in "iuf":
-        numbers = values.to_numpy(np.float64, na_value=np.nan) if is_pandas else values
-        return np.ascontiguousarray(numbers, dtype=np.float64), None
+    kind = getattr(values.dtype, "kind", "O")
+    if kind in "iuf":
+        floats = values.to_numpy(np.float64, na_value=np.nan) if is_pandas else values
+        return np.ascontiguousarray(floats, dtype=np.float64), None
     if is_pandas:
-        codes, spellings = values.factorize()
-        spellings = spellings.astype(str)  # dates lose a time of midnight, as in a file
+        codes, cells = values.factorize()
+        cells = cells.astype(str) if kind == "M" else cells  # dates as pandas would write them
     else:
-        texts = ["" if value is None else str(value) for value in values]
-        spellings, codes = np.unique(texts, return_inverse=True)
-    return codes.astype(np.float64), [str(spelling) for spelling in spellings]
+        cells = {}
+        codes = np.array([cells.setdefault(value, len(cells)) for value in values])
+    return codes.astype(np.float64), [_cell(value) for value in cells]
+
+
+def _as_table(X: Any) -> Any:
+    if hasattr(X, "columns") or isinstance(X, np.ndarray):
+        return X
+    array = np.asarray(X)
+    return array if array.dtype.kind in "iuf" else np.array(X, dtype=object)
 
 
 def score_table(
     X: Any, schema: _core.Schema, functions: tuple[Doubles, Doubles], threads: int
 ) -> Doubles:
     """Return the scores of a DataFrame's or an array's rows, one after the other."""
-    if not hasattr(X, "columns"):
-        X = X if isinstance(X, np.ndarray) else np.array(X, dtype=object)
+    X = _as_table(X)
     if len(X.shape) != 2:
         raise ValueError(f"X must be a table with rows and columns, not of shape {X.shape}")
     labels = list(getattr(X, "columns", ()))

@@ -34,6 +34,7 @@ void relax(int spins) {
 #endif
 }
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it parts the cache lines
 class Team {
  public:
   explicit Team(const std::function<bool()>& interrupt) : interrupt_(interrupt) {}

@@ -65,7 +65,12 @@ class GridSearch {
     const Index shared = side_by_side_ == 1 ? 0 : count - (count % side_by_side_ == 1 ? 1 : 0);
     std::atomic<Index> next = 0;
     parallel_for(std::min(shared, side_by_side_), [&](Index /*worker*/) {
-      for (Index fold = next++; fold < shared; fold = next++) run_fold(fold);
+      try {
+        for (Index fold = next++; fold < shared && !failed_; fold = next++) run_fold(fold);
+      } catch (...) {
+        failed_ = true;
+        throw;
+      }
     });
     for (Index fold = shared; fold < count; ++fold) run_fold(fold);
     report();
@@ -88,8 +93,11 @@ class GridSearch {
           fold, whole_,
           {rows, outcomes_to_score(*search_.holdout, rows->rows(), outcomes_), scoring_, options_});
     }
-    const auto& [training, validation] = folds_[fold];
-    if (outcomes_.weights(picking(training)).isZero(0)) return;
+    const Indices training = training_rows(folds_[fold], outcomes_.rows());
+    const Indices& validation = folds_[fold].validation;
+    if (outcomes_.weights(picking(training)).isZero(0) ||
+        outcomes_.weights(picking(validation)).isZero(0))
+      return;
     const auto features = search_.relearn_features ? search_.relearn_features(training) : nullptr;
     const MatrixPtr matrix = features ? view_of(*features) : matrix_;
     if (matrix->rows() != matrix_->rows() || matrix->columns() != matrix_->columns()) {
@@ -113,6 +121,7 @@ class GridSearch {
                     .coefficients = std::vector<double>(outputs * features),
                     .intercepts = std::vector<double>(outputs)};
     for (Trial& trial : trials_) {
+      if (failed_) return;
       model.radius = trial.radius;
       model.label_cost = trial.label_cost;
       parallel_for(outputs, [&](Index k) {
@@ -146,6 +155,7 @@ class GridSearch {
   std::vector<Trial> trials_;
   std::atomic<Index> done_ = 0;
   std::atomic<Index> missed_ = 0;
+  std::atomic<bool> failed_ = false;
 };
 
 }  // namespace

@@ -16,8 +16,8 @@ constexpr int kMostRepeats = 1000;
 constexpr Index kMostFolds = 10000;
 
 void check_fold(const Fold& fold, const Outcomes& outcomes) {
+  if (fold.validation.empty()) throw InvalidInput("a fold has no validation rows");
   for (const Indices* rows : {&fold.training, &fold.validation}) {
-    if (rows->empty()) throw InvalidInput("a fold has no training rows or no validation rows");
     for (const Index row : *rows) {
       require(row >= 0 && row < outcomes.rows(), "a fold's row", "one of the data's",
               static_cast<double>(row));
@@ -41,14 +41,11 @@ void gather_classes(const Outcomes& outcomes, Indices& order) {
   for (const Indices& group : groups) order.insert(order.end(), group.begin(), group.end());
 }
 
-void deal(const Indices& order, Index rows, Index count, std::vector<Fold>& folds) {
-  Indices fold_of(rows, -1);
-  for (Index k = 0; k < std::ssize(order); ++k) fold_of[order[k]] = k % count;
+void deal(const Indices& order, Index count, std::vector<Fold>& folds) {
   for (Index k = 0; k < count; ++k) {
-    Fold& fold = folds.emplace_back();
-    for (Index row = 0; row < rows; ++row) {
-      if (fold_of[row] >= 0) (fold_of[row] == k ? fold.validation : fold.training).push_back(row);
-    }
+    Indices& rows = folds.emplace_back().validation;
+    for (Index place = k; place < std::ssize(order); place += count) rows.push_back(order[place]);
+    std::ranges::sort(rows);
   }
 }
 
@@ -75,9 +72,16 @@ std::vector<Fold> make_folds(const Outcomes& outcomes, const Search& search) {
   for (int repeat = 0; repeat < repeats; ++repeat) {
     shuffle(order);
     if (!outcomes.classes.empty()) gather_classes(outcomes, order);
-    deal(order, outcomes.rows(), count, folds);
+    deal(order, count, folds);
   }
   return folds;
+}
+
+Indices training_rows(const Fold& fold, Index rows) {
+  if (!fold.training.empty()) return fold.training;
+  Vector others = Vector::Ones(rows);
+  others(picking(fold.validation)).setZero();
+  return nonzeros(others);
 }
 
 std::vector<Fold> make_folds(const Dataset& data, const Options& options, const Search& search) {

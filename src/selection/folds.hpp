@@ -9,4 +9,6 @@ namespace wasserfit {
 /// folds, each class evenly. Throws InvalidInput.
 std::vector<Fold> make_folds(const Outcomes& outcomes, const Search& search);
 
+Indices training_rows(const Fold& fold, Index rows);
+
 }  // namespace wasserfit

@@ -20,8 +20,28 @@ std::string respelt(std::string_view text, char decimal_mark) {
                                         : to_string(*number);
 }
 
-// What the spellings of one category share: 1, 01 and 1.0, or Yes and yes.
-std::string key_of(std::string_view text) { return cells::fold_spelling(respelt(text, '.')); }
+// What the spellings of one category share: 1, 01 and 1.0, or Yes and yes. 3.1 and 3.10 may be
+// versions.
+std::string key_of(std::string_view text) {
+  const std::string plain = respelt(text, '.');
+  return cells::fold_spelling(plain.find('.') == std::string::npos ? plain : text);
+}
+
+// One day above 12 settles it. With dots, the day comes first everywhere.
+std::optional<bool> find_day_first(const ColumnReader& reader) {
+  Index doubtful = -1;
+  for (Index row = 0; row < reader.rows(); ++row) {
+    const double by_day = reader.date(row, true);
+    const double by_month = reader.date(row, false);
+    if (std::isnan(by_day) != std::isnan(by_month)) return std::isnan(by_month);
+    if (doubtful < 0 && std::abs(by_day - by_month) > 0) doubtful = row;
+  }
+  if (doubtful < 0) return std::nullopt;
+  if (reader.text(doubtful).find('.') <= 2) return true;
+  throw UnclearColumn(reader.place(doubtful) + cells::quote(reader.text(doubtful)) +
+                          " may have the day or the month first",
+                      UnclearColumn::Doubt::date_order);
+}
 
 }  // namespace
 
@@ -119,10 +139,12 @@ void read_numbers(const TableView& table, std::span<TypedColumn> columns) {
 }
 
 void finish_numbers_or_dates(const ColumnReader& reader, TypedColumn& column) {
-  const ColumnEncoding& encoding = column.encoding;
+  ColumnEncoding& encoding = column.encoding;
+  if (encoding.kind == ColumnKind::date && !encoding.day_first)
+    encoding.day_first = find_day_first(reader);
   for (Index row = 0; row < reader.rows(); ++row) {
     if (encoding.kind == ColumnKind::date)
-      column.values[row] = reader.date(row, encoding.day_first);
+      column.values[row] = reader.date(row, encoding.day_first.value_or(true));
     if (!std::isnan(column.values[row])) continue;
     if (!reader.lacks_value(row)) {
       throw UnclearColumn(reader.place(row) + cells::quote(reader.text(row)) + " is not a " +
@@ -142,7 +164,9 @@ void finish_categories(const ColumnReader::Spellings& spellings, TypedColumn& co
   for (std::size_t k = 0; k < categories.size(); ++k) {
     positions.emplace(key_of(categories[k]), static_cast<double>(k));
   }
-  // pandas reads the category None as a missing value.
+  // pandas reads the category 2.50 as 2.5, and None as a missing value.
+  for (std::size_t k = 0; k < categories.size(); ++k)
+    positions.emplace(key_of(respelt(categories[k], '.')), static_cast<double>(k));
   if (const auto none = positions.find("none"); none != positions.end())
     positions.emplace("", none->second);
   std::vector<double> codes;

@@ -93,21 +93,6 @@ bool holds_compact_dates(const ColumnReader& reader) {
   return true;
 }
 
-// One day above 12 settles it. With dots, the day comes first everywhere.
-bool find_day_first(const ColumnReader& reader) {
-  Index doubtful = -1;
-  for (Index row = 0; row < reader.rows(); ++row) {
-    const double by_day = reader.date(row, true);
-    const double by_month = reader.date(row, false);
-    if (std::isnan(by_day) != std::isnan(by_month)) return std::isnan(by_month);
-    if (doubtful < 0 && std::abs(by_day - by_month) > 0) doubtful = row;
-  }
-  if (doubtful < 0 || reader.text(doubtful).find('.') <= 2) return true;
-  throw UnclearColumn(reader.place(doubtful) + cells::quote(reader.text(doubtful)) +
-                          " may have the day or the month first",
-                      UnclearColumn::Doubt::date_order);
-}
-
 bool is_nearly_unique(const ColumnReader::Spellings& spellings,
                       const std::vector<std::string>& categories) {
   Index present = 0;
@@ -146,8 +131,7 @@ std::string learn_column(const ColumnReader& reader, const ColumnRules& rules, b
     finish_categories(spellings, column);
     return "";
   }
-  if (encoding.kind == ColumnKind::date)
-    encoding.day_first = rules.day_first ? *rules.day_first : find_day_first(reader);
+  if (encoding.kind == ColumnKind::date) encoding.day_first = rules.day_first;
   encoding.fill = 0;
   finish_numbers_or_dates(reader, column);
   encoding.fill = mean_of_present(column.values, {}, weights);
@@ -173,6 +157,11 @@ TypedTable learn_columns(const TableView& table, const std::vector<Index>& colum
   with_threads_for(table, [&] {
     read_numbers(table, typed);
     for_each_column(std::ssize(typed), [&](Index j) {
+      if (rules.kinds.contains(columns[j]) && !table.names.empty() &&
+          typed[j].encoding.name.empty()) {
+        throw InvalidInput(table.source + ": column " + std::to_string(columns[j] + 1) +
+                           " needs a name to be a feature");
+      }
       const bool may_count_rows = columns[j] == 0 && typed.size() > 1;
       reasons[j] = !table.names.empty() && typed[j].encoding.name.empty()
                        ? "it has no name"

@@ -17,10 +17,9 @@ ColumnMatch match_by_name(const TableView& table, const Schema& schema) {
   std::vector<std::string> lacking;
   for (const std::string& name : column_names(schema)) {
     const auto found = positions.find(cells::trim(name));
-    const auto column =
-        positions.count(cells::trim(name)) == 1 ? found->second : find_column(table, name);
-    if (column) {
-      match.features.push_back(*column);
+    if (positions.count(cells::trim(name)) > 1) find_column(table, name);  // refuses
+    if (found != positions.end()) {
+      match.features.push_back(found->second);
     } else {
       lacking.push_back(name);
     }

@@ -141,6 +141,7 @@ NUMBERS = [k / 4 for k in range(40)]
     [
         (["Yes", "yes", " yes", "yes", "No"], [], {"categories": ["No", "yes"]}),
         (["Été", "été", "été", "?", ""], [], {"categories": ["", "été"]}),
+        (["3.1", "3.10", "3.1"], ["--categorical=x"], {"categories": ["3.1", "3.10"]}),
         (10 * [0, 1, 2, "3+"], [], {"categories": ["0", "1", "2", "3+"]}),
         (["01", "1.0", "01", 2], ["--categorical=x"], {"categories": ["01", "2"]}),
         ([f"n{k}" for k in range(9)], [], {"kind": "left out"}),
@@ -246,6 +247,39 @@ def test_the_model_remembers_decimal_commas(command):
     (output,) = outputs
     model = wasserfit.load(command.folder / "model.json")
     assert model.predict(pd.DataFrame({"a": ["3.500,00"]})) == float(output.split()[1])
+    assert model.predict(np.array([[1.125]], dtype=object)) == model.predict([[1.125]]) < 0
+
+
+def test_a_list_in_one_column_does_not_set_the_decimal_mark(command):
+    text = "tags,x,y\n" + "".join(f'"1,{k % 2}",{k}.25,{k}\n' for k in range(9))
+    assert command.json("fit", command.write("data", text))["columns"]["x"]["fill"] == 4.25
+
+
+def test_a_date_order_that_training_did_not_show_is_found_later(command):
+    command.run(
+        "fit",
+        command.write("data", "d,y\n2030-01-05,1\n2030-03-04,2\n2030-05-25,4\n"),
+        "-o",
+        "model.json",
+    )
+    expected = command.run("predict", "model.json", "-", input="d\n2030-03-04\n").stdout
+    command.refuses(
+        "--date-order", "predict", "model.json", command.write("new", "d\n03/04/2030\n")
+    )
+    assert command.run("predict", "model.json", "new", "--date-order=mdy").stdout == expected
+    assert command.run(
+        "predict", "model.json", "-", input="d\n3/4/2030\n3/25/2030\n"
+    ).stdout.startswith(expected)
+
+
+def test_a_first_row_of_known_categories_is_no_header(command):
+    command.run(
+        "fit",
+        command.write("data", 3 * "red,big,no\nblue,small,yes\nred,small,no\n"),
+        "-o",
+        "model.json",
+    )
+    assert len(probabilities(command, command.write("new", "red,big\nblue,small\n"))) == 2
 
 
 def test_a_feature_cost_covers_a_columns_categories(command):

@@ -88,6 +88,21 @@ def test_a_scorer_that_takes_no_weights():
     assert weighted == search.fit(*NUMERIC).best_score_
 
 
+def test_a_failing_scorer_stops_the_other_folds():
+    calls = []
+    with pytest.raises(ZeroDivisionError):
+        WassersteinClassifierCV(scoring=lambda *_: calls.append(0) or 1 / (len(calls) - 3)).fit(
+            *BINARY
+        )
+    assert len(calls) < 300
+
+
+def test_a_fold_without_weight_is_left_out():
+    search = WassersteinClassifierCV(cv=KFold(4), scoring="f1").fit(*BINARY, np.arange(120) >= 30)
+    assert np.isnan(search.cv_results_["split0_test_score"]).all()
+    assert search.best_score_ > 0.5
+
+
 def test_groups_stay_together():
     X, y = NUMERIC
     groups = np.arange(len(y)) // 7
@@ -168,7 +183,9 @@ def test_a_class_of_one_row_and_a_constant_target():
     model = WassersteinClassifierCV(standardize=True).fit(X, np.append(y[:-1], 7))
     assert model.score(X, y) > 0.95
     rare = WassersteinClassifierCV(scoring="auc").fit(X, np.arange(len(y)) < 2)
-    assert np.isnan(rare.cv_results_["split3_test_score"]).all() != np.isnan(rare.best_score_)
+    scores = [rare.cv_results_[f"split{k}_test_score"][rare.best_index_] for k in range(20)]
+    assert np.isnan(scores).sum() == 12
+    assert rare.best_score_ == pytest.approx(np.nanmean(scores))
     assert_allclose(WassersteinRegressorCV().fit(X, np.full(len(y), 3.0)).predict(X), 3)
 
 

@@ -90,7 +90,7 @@ def peer_time(X, y, name, loss, penalty, optimum):
     """At the loosest tolerance that reaches the error."""
     if name == "skglm":  # it compiles itself on first use
         X = X.tocsc() if scipy.sparse.issparse(X) else np.asfortranarray(X)
-        make_peer(name, loss, penalty, len(y), 0.1).fit(X, y)
+        make_peer(name, loss, penalty, len(y), 1e-4).fit(X, y)
     yield None
     for tol in np.logspace(0, -9, 19):
         peer = make_peer(name, loss, penalty, len(y), tol)

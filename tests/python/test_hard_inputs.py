@@ -324,3 +324,17 @@ def test_ctrl_c_stops_a_long_fit():
     assert time.monotonic() - sent[0] < 0.5
     assert model.n_features_in_ == 5
     assert_array_equal(model.fit(X, Y).coef_, before)
+
+
+@pytest.mark.filterwarnings("ignore::wasserfit.ConstantModelWarning")
+def test_tiny_nearly_separable_tables_are_all_certified():
+    for seed in range(3200):
+        rng = np.random.default_rng(seed)
+        rows, features = rng.integers(3, 30), rng.integers(1, 8)
+        X = rng.normal(size=(rows, features))
+        X[:, : features // 2] = X[:, : features // 2] > 0.3
+        noisy = X @ rng.normal(size=features) + rng.choice([0, 1]) * rng.normal(size=rows)
+        y = noisy > rng.normal()
+        y[0] = not y[1]
+        model = WassersteinClassifier(radius=10 ** rng.uniform(-3.5, -1)).fit(X, y)
+        assert model.duality_gap_ <= 1e-6, seed

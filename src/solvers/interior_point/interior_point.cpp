@@ -3,6 +3,7 @@
 #include "solvers/interior_point/interior_point.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "linalg/memory.hpp"
 #include "linalg/vectors.hpp"
@@ -12,6 +13,7 @@ namespace wasserfit {
 namespace {
 
 constexpr double kCostlyGram = 3e5;
+constexpr int kMostSetbacks = 5;
 constexpr int kPatience = 60;  // steps without progress before giving up
 
 double first_product(const Problem& problem, const Judge& judge, double start_gap) {
@@ -67,10 +69,7 @@ class InteriorPoint {
     for (int idle = 0; idle < kPatience && judge_.allows_step(judge_.relative(estimate_)); ++idle) {
       if (!linearise()) break;
       Forecast forecast = find_direction({}, true);
-      // Were the barrier to vanish before a smooth loss has converged, the point would stick to it.
-      if (degree_ > 0)
-        forecast =
-            find_direction(forecast.corrector(curved_, degree_, forecast.decrement * 0.03), false);
+      if (degree_ > 0) forecast = find_direction(aim_after(forecast), false);
       if (!std::isfinite(forecast.products({1, 1}) + forecast.decrement)) break;
       take_step(forecast);
       const double gap = judge_.relative(estimate_);
@@ -91,6 +90,17 @@ class InteriorPoint {
   }
 
  private:
+  // Bold steps can make the point zigzag along a cone's edge for ever. Shorter ones, and more
+  // barrier, take it away from there.
+  [[nodiscard]] bool is_cautious() const { return setbacks_ >= kMostSetbacks; }
+
+  // Were the barrier to vanish before a smooth loss has converged, the point would stick to it.
+  [[nodiscard]] Aim aim_after(const Forecast& predictor) const {
+    Aim aim = predictor.corrector(curved_, degree_, 0.03 * predictor.decrement);
+    if (is_cautious()) aim.target = std::max(aim.target, 0.3 * predictor.decrement / degree_);
+    return aim;
+  }
+
   bool has_strayed() {
     return shortcuts_.flips != nullptr &&
            shortcuts_.flips->find_strays(point_.scores, point_.price()) > estimate_;
@@ -131,7 +141,7 @@ class InteriorPoint {
   }
 
   void take_step(const Forecast& forecast) {
-    Step step = forecast.longest_step(kShareToEdge, curved_);
+    Step step = forecast.longest_step(is_cautious() ? 0.7 : kShareToEdge, curved_);
     for (const auto& term : terms_) {
       if (!term->is_curved()) continue;
       step.primal = step.dual = term->shorten(point_, direction_, step.primal, 0.1 * forecast.now);
@@ -142,7 +152,9 @@ class InteriorPoint {
     // After a full Newton step the decrement is roughly squared.
     const double remaining =
         std::max(std::pow(1 - step.primal, 2), std::min(1.0, judge_.relative(forecast.decrement)));
-    estimate_ = forecast.products(step) + remaining * forecast.decrement;
+    const double before =
+        std::exchange(estimate_, forecast.products(step) + remaining * forecast.decrement);
+    if (curved_ && estimate_ > before) ++setbacks_;
   }
 
   void certify() {
@@ -162,6 +174,7 @@ class InteriorPoint {
   Point direction_;
   BarrierTerms terms_;
   double degree_ = 0;
+  int setbacks_ = 0;  // steps that raised the estimate
   bool curved_ = false;
   bool rows_are_smooth_ = false;
   Vector pulled_;        // A' times the gradient's rows

@@ -11,19 +11,21 @@ class Momentum {
  public:
   [[nodiscard]] double share() const {
     const double age = std::max(0.0, sweeps_ - kPlainSweeps);
-    return std::min(kMost, age / (age + kPlainSweeps));
+    return std::min(kMost, age / (age + 10));
   }
 
-  /// Backs off once the sweeps' gains have doubled.
+  /// Grows only while the sweeps' gains fall slowly, and backs off once they have doubled.
   void record(double gains) {
+    const double earlier = smoothed_;
     smoothed_ = sweeps_ == 0 ? gains : 0.6 * smoothed_ + 0.4 * gains;
     const bool diverging = smoothed_ > 2 * least_;
-    sweeps_ = diverging ? sweeps_ / 2 : sweeps_ + 1;
+    const bool grows = sweeps_ < kPlainSweeps || smoothed_ > 0.85 * earlier;
+    sweeps_ = diverging ? sweeps_ / 2 : sweeps_ + (grows ? 1 : 0);
     least_ = diverging ? smoothed_ : std::min(least_, smoothed_);
   }
 
  private:
-  static constexpr double kPlainSweeps = 10;
+  static constexpr double kPlainSweeps = 20;
   static constexpr double kMost = 0.9;
 
   double sweeps_ = 0;

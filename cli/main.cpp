@@ -101,8 +101,33 @@ void add_ball_options(CLI::App& app, FitCommand& fit) {
       "A table with an invertible matrix C: a move dx costs the norm of C dx");
 }
 
+void add_kernel_options(CLI::App& app, KernelFlags& kernel) {
+  app.option_defaults()->group("Kernels, for models that are not linear");
+  add(app, "--kernel", kernel.kernels, "NAME[:KEY=X,...]",
+      "gaussian:gamma, laplacian:gamma, polynomial:gamma,degree,coef0, matern:length_scale,nu,\n"
+      "rational_quadratic:length_scale,alpha, gamma_exponential:length_scale,power,\n"
+      "periodic:length_scale,period, min, linear or precomputed; as in gaussian:gamma=0.05.\n"
+      "Repeat it to cross-validate several; none stands for no kernel")
+      ->allow_extra_args(false);
+  add(app, "--radius-space", kernel.space, "feature|input",
+      "Measure the radius in the kernel's feature space, or among the columns [feature]");
+  add(app, "--fourier", kernel.fourier, "N", "For many rows: approximate it by N random Fourier features");
+  add(app, "--nystroem", kernel.nystroem, "N", "Or by the kernel at N of the rows");
+  add(app, "--kernel-seed", kernel.seed, "N", "Draws other features [0]");
+}
+
+void add_classical_options(CLI::App& app, FitCommand& fit) {
+  app.option_defaults()->group("A classical penalty instead of the adversary");
+  add(app, "--penalty", fit.classical.penalty, "l2|l1", "Ridge or lasso: minimise the summed loss plus alpha times this [l2]");
+  add(app, "--alpha", fit.classical.alpha, "A", "Its weight [cross-validated]");
+  add(app, "--alphas", fit.search.alphas, "A,B,...", "The weights to try [20, scaled to the data]")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  add(app, "--tikhonov", fit.classical.tikhonov, "FILE", "A table with a matrix G: the penalty is the squared norm of G w");
+}
+
 void add_search_options(CLI::App& app, SearchFlags& search) {
-  app.option_defaults()->group("Cross-validation (the default without --radius)");
+  app.option_defaults()->group("Cross-validation (the default without --radius or --alpha)");
   add(app, "--radii", search.radii, "A,B,...", "The radii to try [10 or 20, scaled to the data]")
       ->delimiter(',')
       ->allow_extra_args(false);
@@ -138,6 +163,8 @@ void add_fit(CLI::App& app, FitCommand& fit) {
   app.add_flag("--json", fit.json, "Print one JSON object instead of the summary");
   add_model_options(app, fit);
   add_ball_options(app, fit);
+  add_kernel_options(app, fit.kernel);
+  add_classical_options(app, fit);
   add_search_options(app, fit.search);
   add_data(app, fit.data);
   add_column_options(app, fit.data);
@@ -149,12 +176,13 @@ void add_fit(CLI::App& app, FitCommand& fit) {
   app.add_flag("-v,--verbose", fit.verbose, "Print every step to standard error");
   app.footer(
       "Examples:\n  wasserfit fit churn.csv --target Churn -o model.json\n"
-      "  wasserfit fit news.libsvm.gz --loss hinge --norm inf --radius 0.001");
+      "  wasserfit fit news.libsvm.gz --loss hinge --norm inf --radius 0.001\n"
+"  wasserfit fit houses.csv --target price --kernel gaussian --nystroem 500");
 }
 
 int run_program(int count, char** arguments) {
   CLI::App app(
-      "Fits the linear model with the smallest worst-case loss over all distributions "
+      "Fits the model with the smallest worst-case loss over all distributions "
       "near the data,\nand proves how close to the optimum it is.",
       "wasserfit");
   app.set_version_flag("--version", "wasserfit " + std::string(version()) + " (" +

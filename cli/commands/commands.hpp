@@ -8,11 +8,26 @@ namespace wasserfit::cli {
 struct SearchFlags {
   std::vector<double> radii;
   std::vector<double> label_costs;
+  std::vector<double> alphas;
   std::optional<int> folds;
   std::optional<int> repeats;
   std::optional<std::uint64_t> seed;
   std::string scoring;
   std::string holdout;
+};
+
+struct KernelFlags {
+  std::vector<std::string> kernels;
+  std::string space = "feature";
+  std::optional<Index> fourier;
+  std::optional<Index> nystroem;
+  std::uint64_t seed = 0;
+};
+
+struct ClassicalFlags {
+  std::optional<double> alpha;  ///< empty to cross-validate
+  std::string penalty;
+  std::string tikhonov;
 };
 
 struct FitCommand {
@@ -23,6 +38,8 @@ struct FitCommand {
   LossParameters loss_parameters;
   std::string radius;  ///< empty to cross-validate
   std::optional<double> label_cost;
+  KernelFlags kernel;
+  ClassicalFlags classical;
   SearchFlags search;
   std::string metric = "separable";
   std::optional<bool> standardize;

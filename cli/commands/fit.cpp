@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "commands/fit_options.hpp"
+#include "commands/kernel_flags.hpp"
 #include "input/text.hpp"
 #include "output/fit_report.hpp"
 #include "output/streams.hpp"
@@ -31,15 +32,16 @@ struct Targets {
   }
 };
 
-bool steers_search(const SearchFlags& flags) {
-  return !flags.radii.empty() || !flags.label_costs.empty() || flags.folds || flags.repeats ||
+bool steers_search(const FitCommand& command) {
+  const SearchFlags& flags = command.search;
+  return command.kernel.kernels.size() > 1 || !flags.alphas.empty() || !flags.radii.empty() || !flags.label_costs.empty() || flags.folds || flags.repeats ||
          flags.seed || !flags.scoring.empty() || !flags.holdout.empty();
 }
 
 Search search_for(const FitCommand& command, const Options& options) {
   const SearchFlags& flags = command.search;
   if (!command.radius.empty() &&
-      (!flags.radii.empty() || (!options.radius && steers_search(flags)))) {
+      (!flags.radii.empty() || (!options.radius && steers_search(command)))) {
     refuse("--radius {} leaves no radius to choose; drop it, or the flags for cross-validation",
            command.radius);
   }
@@ -47,7 +49,9 @@ Search search_for(const FitCommand& command, const Options& options) {
     refuse("give --label-cost or --label-costs, not both");
   if (!flags.holdout.empty() && (flags.folds || flags.repeats || flags.seed))
     refuse("--holdout takes the place of --cv, --repeats and --seed");
-  Search search{.radii = flags.radii, .label_costs = flags.label_costs};
+  const std::optional<double>& alpha = command.classical.alpha;
+  if (alpha && !flags.alphas.empty()) refuse("give --alpha or --alphas, not both");
+  Search search{.radii = flags.radii, .label_costs = flags.label_costs, .alphas = alpha ? std::vector{*alpha} : flags.alphas, .kernels = parse_kernels(command.kernel)};
   if (options.radius) search.radii = {*options.radius};
   if (command.label_cost || (options.radius && flags.label_costs.empty()))
     search.label_costs = {options.label_cost};
@@ -98,19 +102,23 @@ Report fit_examples(const FitCommand& command, Examples& examples, Options optio
   ProgressLine progress(command.verbose);
   options.progress = [&](const Progress& now) { progress.show(now); };
   search.progress = [&](Index done, Index total) { progress.show(done, total); };
-  if (steers_search(command.search) ||
-      (command.radius.empty() && examples.rows() >= kLeastRowsToSearch)) {
+  const bool is_open = command.radius.empty() && !command.classical.alpha;
+  if (steers_search(command) || (is_open && examples.rows() >= kLeastRowsToSearch)) {
     TunedFit tuned = report.holdout.empty()
                          ? search_on_folds(examples, targets, options, search)
                          : search_on_holdout(command, examples, targets, options, search);
     report.fit = std::move(tuned.fit);
     report.selection = std::move(tuned.selection);
   } else {
-    if (command.radius.empty())
-      examples.notes.emplace_back("there are too few rows to cross-validate the radius");
+    if (is_open)
+      examples.notes.push_back(fmt::format("there are too few rows to cross-validate {}", options.regularization ? "alpha" : "the radius"));
     report.fit = fit(targets.dataset(examples), options);
   }
   report.fit.model.schema = examples.schema;
+  report.kernels = search.kernels;
+  const std::optional<Kernel>& kernel = report.fit.model.options.kernel;
+  if (kernel && std::holds_alternative<kernels::Periodic>(kernel->family) && options.standardize && !command.standardize)
+    write_message("warning", "the period is in standard deviations of the columns; for their own units, add --no-standardize");
   return report;
 }
 
@@ -119,7 +127,7 @@ Report fit_examples(const FitCommand& command, Examples& examples, Options optio
 int run(const FitCommand& command) {
   if (command.output == "-") refuse("-o takes a file for the model; --json prints the result");
   check_output_path(command.output,
-                    {command.data.path, command.feature_cost_matrix, command.search.holdout});
+                    {command.data.path, command.feature_cost_matrix, command.classical.tikhonov, command.search.holdout});
   const Options options = early_options(command);
   const Search search = search_for(command, options);
   Examples examples = read_examples(command.data);

@@ -1,16 +1,11 @@
 #include "commands/fit_options.hpp"
 
+#include "commands/kernel_flags.hpp"
 #include "input/table.hpp"
 #include "input/text.hpp"
 
 namespace wasserfit::cli {
 namespace {
-
-double number_for(std::string_view flag, std::string_view text) {
-  if (text == "inf") return infinity;
-  if (const auto value = parse_number(text)) return *value;
-  refuse("{} takes a number, not {}", flag, quote(text));
-}
 
 // NAME=VALUE settings, as a value for each of `count` things; 1 where none is given.
 std::vector<double> by_name(std::string_view flag, const std::vector<std::string>& settings,
@@ -36,10 +31,12 @@ std::vector<double> by_name(std::string_view flag, const std::vector<std::string
   return values;
 }
 
-std::vector<double> read_cost_matrix(const std::string& path) {
+std::vector<double> read_matrix(const std::string& path, Index columns) {
+  if (path.empty()) return {};
   Examples source;
   source.path = path;
   const Table table = read_table(as_text(read_bytes(path), path, "UTF-8"), {}, {}, source);
+  if (table.width != columns) refuse("{} has {} columns, but the data has {} features", path, table.width, columns);
   std::vector<double> entries;
   for (Index i = 0; i < table.rows() * table.width; ++i) {
     const std::string_view cell = table.cell(i / table.width, i % table.width);
@@ -59,6 +56,12 @@ ClassWeight class_weight(const std::vector<std::string>& settings, const Classes
 }
 
 }  // namespace
+
+double number_for(std::string_view flag, std::string_view text) {
+  if (text == "inf") return infinity;
+  if (const auto value = parse_number(text)) return *value;
+  refuse("{} takes a number, not {}", flag, quote(text));
+}
 
 std::string choose_loss(const FitCommand& command, const Examples& examples, Options& options) {
   const LossParameters& parameters = command.loss_parameters;
@@ -95,8 +98,14 @@ Options early_options(const FitCommand& command) {
     options.radius = number_for("--radius", command.radius);
   options.label_cost = command.label_cost.value_or(infinity);
   options.metric = metric_from_name(command.metric);
-  if (!command.feature_cost_matrix.empty())
-    options.feature_cost_matrix = read_cost_matrix(command.feature_cost_matrix);
+  options.radius_space = radius_space_from_name(command.kernel.space);
+  if (const auto kernels = parse_kernels(command.kernel); !kernels.empty()) options.kernel = kernels[0];
+  const auto& [alpha, penalty, tikhonov] = command.classical;
+  if (alpha || !penalty.empty() || !tikhonov.empty() || !command.search.alphas.empty()) {
+    if (!command.radius.empty() || command.label_cost)
+      refuse("--radius and --label-cost are for a robust model, and --alpha and --penalty for a classical one");
+    options.regularization = {alpha.value_or(1), penalty_from_name(penalty.empty() ? "l2" : penalty)};
+  }
   return options;
 }
 
@@ -115,7 +124,10 @@ void add_named_options(const FitCommand& command, const Examples& examples, cons
   options.feature_costs = by_name(
       "--feature-cost", command.feature_costs, examples.feature_count(),
       [&](Index j) { return feature_name(examples.schema, j); }, columns);
-  options.standardize = command.standardize.value_or(examples.is_table);
+  options.feature_cost_matrix = read_matrix(command.feature_cost_matrix, examples.feature_count());
+  if (options.regularization)
+    options.regularization->tikhonov = read_matrix(command.classical.tikhonov, examples.feature_count());
+  options.standardize = command.standardize.value_or(examples.is_table && !(options.kernel && options.kernel->is_precomputed()));
   options.indicators = examples.indicators;
 }
 

@@ -6,6 +6,9 @@
 
 namespace wasserfit::cli {
 
+/// A number or `inf`; else refuses, naming the flag.
+double number_for(std::string_view flag, std::string_view text);
+
 /// Those that need no data, so that a mistyped flag is refused before a long read.
 Options early_options(const FitCommand& command);
 

@@ -10,25 +10,32 @@ constexpr Index kMostListedZeros = 100000;
 
 Json number(double value) { return value == infinity ? Json("inf") : Json(value); }
 
+std::string coefficient_name(const Model& model, Index j) {
+  if (!model.basis) return feature_name(model.schema, j);
+  if (model.basis->kernel.approximation == Approximation::fourier) return "fourier " + std::to_string(j + 1);
+  return "row " + std::to_string(model.basis->support[j] + 1);
+}
+
 Json named_coefficients(const Model& model, Index output) {
   Json::object_t named;
   const auto values = model.coefficients_of(output);
-  for (Index j = 0; j < model.features; ++j) {
-    if (values[j] == 0 && model.features > kMostListedZeros) continue;
-    named.emplace_back(feature_name(model.schema, j), values[j]);  // no search for the key
+  for (Index j = 0; j < model.width(); ++j) {
+    if (values[j] == 0 && model.width() > kMostListedZeros) continue;
+    named.emplace_back(coefficient_name(model, j), values[j]);  // no search for the key
   }
   return named;
 }
 
-Json selection_json(const Selection& selection) {
+Json selection_json(const Selection& selection, const Report& report) {
   Json json = {{"scoring", name_of(selection.scoring.value())},
                {"folds", selection.trials[0].scores.size()},
                {"score", selection.trials[selection.best].mean}};
   for (const Trial& trial : selection.trials) {
-    json["trials"].push_back({{"radius", trial.radius},
-                              {"label_cost", number(trial.label_cost)},
-                              {"scores", trial.scores},
-                              {"mean", trial.mean}});
+    Json& entry = json["trials"].emplace_back(
+        selection.alphas.empty() ? Json{{"radius", trial.radius}, {"label_cost", number(trial.label_cost)}} : Json{{"alpha", trial.alpha}});
+    if (!report.kernels.empty()) entry["kernel"] = kernel_text(report.kernels[trial.kernel]);
+    entry["scores"] = trial.scores;
+    entry["mean"] = trial.mean;
   }
   return json;
 }
@@ -58,11 +65,25 @@ std::string fit_json(const Report& report, const Examples& examples) {
                {"features", model.features},
                {"task", name_of(model.is_classifier() ? Task::classification : Task::regression)},
                {"loss", name_of(model.options.loss)},
-               {"radius", model.radius},
-               {"norm", number(model.options.norm)},
-               {"label_cost", number(model.options.label_cost)},
                {"standardize", model.options.standardize},
                {"seconds", fit.summary.seconds}};
+  const std::optional<Regularization>& classical = model.options.regularization;
+  if (classical) {
+    json["alpha"] = classical->alpha;
+    json["penalty"] = name_of(classical->penalty);
+  } else {
+    json["radius"] = model.radius;
+    json["norm"] = number(model.options.norm);
+    json["label_cost"] = number(model.options.label_cost);
+  }
+  if (model.basis) {
+    json["kernel"] = kernel_text(model.basis->kernel);
+    json["approximation"] = name_of(model.basis->kernel.approximation);
+  }
+  if (model.basis && !classical) {
+    json["radius_space"] = name_of(model.options.radius_space);
+    json["feature_radius"] = model.feature_radius;
+  }
   for (const Label& label : model.classes) {
     std::visit([&](const auto& value) { json["classes"].push_back(value); }, label);
   }
@@ -71,14 +92,14 @@ std::string fit_json(const Report& report, const Examples& examples) {
       return model.outputs() == 1 ? json[key] : json[key][to_string(model.classes[k])];
     };
     const Certificate& proof = fit.summary.certificates[k];
-    field("worst_case_loss") = proof.worst_case_loss;
+    field(classical ? "objective" : "worst_case_loss") = proof.worst_case_loss;
     field("lower_bound") = proof.lower_bound;
     field("duality_gap") = number(proof.duality_gap);
     field("status") = name_of(proof.status);
     field("intercept") = model.intercepts[k];
     field("coefficients") = named_coefficients(model, k);
   }
-  if (report.selection) json["cross_validation"] = selection_json(*report.selection);
+  if (report.selection) json["cross_validation"] = selection_json(*report.selection, report);
   if (examples.is_table) json["columns"] = columns_json(examples);
   return json.dump(2) + '\n';
 }

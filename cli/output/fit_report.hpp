@@ -10,7 +10,11 @@ struct Report {
   std::optional<Selection> selection = std::nullopt;
   std::string holdout = {};      ///< the file that the selection was scored on, if any
   std::string task_reason = {};  ///< why the task was chosen, if it was guessed
+  std::vector<std::optional<Kernel>> kernels = {};  ///< those that the selection tried
 };
+
+/// As `--kernel` takes it.
+std::string kernel_text(const std::optional<Kernel>& kernel);
 
 /// For a person.
 std::string fit_summary(const Report& report, const Examples& examples);

@@ -79,6 +79,35 @@ std::string describe_score(const Report& report, const Selection& selection) {
                      best.deviation, best.scores.size(), direction);
 }
 
+std::string units_of_radius(const Model& model) {
+  const Options& options = model.options;
+  if (model.basis && options.radius_space == RadiusSpace::feature) return "the kernel's feature space";
+  return fmt::format("{} and norm {}{}", options.standardize ? "standard deviations" : "the data's units", options.norm,
+                     model.basis ? fmt::format(" (at most {:.4g} in feature space)", model.feature_radius) : "");
+}
+
+std::string penalty_section(const Report& report, const Regularization& classical) {
+  const auto& selection = report.selection;
+  std::string text = "\nPenalty (a classical model, with no adversary)\n";
+  text += entry("penalty", classical.tikhonov.empty() ? name_of(classical.penalty) : "l2, after Tikhonov's matrix");
+  text += entry("alpha", fmt::format("{:.4g}{}", classical.alpha, selection ? how_chosen(selection->alphas) : ""));
+  return selection ? text + entry("score", describe_score(report, *selection)) : text;
+}
+
+std::string kernel_section(const Report& report, const Basis& basis, Index rows) {
+  const std::size_t tried = report.kernels.size();
+  std::string text = fmt::format("\nKernel (it sees {})\n", report.fit.model.options.standardize ? "the standardised columns" : "the data as it is");
+  text += entry("kernel", kernel_text(basis.kernel) + (tried > 1 ? fmt::format(", the best of {}", tried) : ""));
+  switch (basis.kernel.approximation) {
+    case Approximation::fourier:
+      return text + entry("approximated by", fmt::format("{} random Fourier features", basis.size()));
+    case Approximation::nystroem:
+      return text + entry("approximated by", fmt::format("Nystroem features at {} rows", basis.size()));
+    default:
+      return text + entry("support vectors", fmt::format("{} of the {} rows", basis.size(), rows));
+  }
+}
+
 std::string ball_section(const Report& report) {
   const Model& model = report.fit.model;
   const Options& options = model.options;
@@ -87,9 +116,7 @@ std::string ball_section(const Report& report) {
   std::string text = "\nRobustness (how far the data may shift)\n";
   text += entry("radius", fmt::format("{:.4g}{}", model.radius,
                                       selection ? how_chosen(selection->radii) : unchosen));
-  text += entry("", fmt::format("the mean move of a row, in {} and norm {}",
-                                options.standardize ? "standard deviations" : "the data's units",
-                                options.norm));
+  text += entry("", "the mean move of a row, in " + units_of_radius(model));
   text += entry("label cost", fmt::format("{:.4g}{}", options.label_cost,
                                           selection ? how_chosen(selection->label_costs) : ""));
   text +=
@@ -102,18 +129,21 @@ std::string ball_section(const Report& report) {
 
 std::string guarantee_section(const Fit& fit) {
   const Model& model = fit.model;
-  std::string text = fmt::format(
+  const std::string_view rivals = !model.basis ? "linear model" : model.basis->kernel.approximation == Approximation::none ? "model with this kernel" : "model on these features";
+  const std::string_view value = model.options.regularization ? "objective" : "worst-case loss";
+  std::string text = model.options.regularization ? fmt::format(
+      "\nGuarantee: no {} has an objective (the summed {} loss plus the\npenalty) below the lower bound.\n", rivals, name_of(model.options.loss)) : fmt::format(
       "\nGuarantee: no shift within the radius takes the mean {} loss above the worst-case\nloss, "
-      "and no linear model has a worst case below the lower bound.\n",
-      name_of(model.options.loss));
+      "and no {} has a worst case{} below the lower bound.\n",
+      name_of(model.options.loss), rivals, model.basis ? " in feature space" : "");
   const auto& proofs = fit.summary.certificates;
   if (model.outputs() == 1) {
-    return text + entry("worst-case loss", fmt::format("{:.7g}", proofs[0].worst_case_loss)) +
+    return text + entry(value, fmt::format("{:.7g}", proofs[0].worst_case_loss)) +
            entry("lower bound", fmt::format("{:.7g}", proofs[0].lower_bound)) +
            entry("duality gap", fmt::format("{:.1e}", proofs[0].duality_gap));
   }
   text += fmt::format("  {:<16}{:>16}{:>16}{:>14}\n", model.multi_label ? "label" : "class",
-                      "worst-case loss", "lower bound", "duality gap");
+                      value, "lower bound", "duality gap");
   for (Index k = 0; k < model.outputs(); ++k) {
     text +=
         fmt::format("  {:<16}{:>16.7g}{:>16.7g}{:>14.1e}\n", printable(to_string(model.classes[k])),
@@ -169,6 +199,14 @@ std::string coefficients_section(const Model& model) {
 
 }  // namespace
 
+std::string kernel_text(const std::optional<Kernel>& kernel) {
+  if (!kernel) return "none";
+  std::string settings;
+  for (const auto& [key, value] : kernels::parameters_of(kernel->family))
+    settings += fmt::format("{}{}={}", settings.empty() ? ':' : ',', key, value);
+  return std::string(kernels::name_of(kernel->family)) + settings;
+}
+
 std::string fit_summary(const Report& report, const Examples& examples) {
   const Model& model = report.fit.model;
   std::string text =
@@ -180,8 +218,11 @@ std::string fit_summary(const Report& report, const Examples& examples) {
                             (report.task_reason.empty() ? "" : ", as " + report.task_reason));
   text += entry("loss", name_of(model.options.loss));
   for (const std::string& note : examples.notes) text += entry("note", note);
-  return text + columns_section(examples) + ball_section(report) + guarantee_section(report.fit) +
-         coefficients_section(model);
+  text += columns_section(examples);
+  if (model.basis) text += kernel_section(report, *model.basis, examples.rows());
+  const std::optional<Regularization>& classical = model.options.regularization;
+  text += (classical ? penalty_section(report, *classical) : ball_section(report)) + guarantee_section(report.fit);
+  return model.basis ? text : text + coefficients_section(model);
 }
 
 std::vector<std::string> column_remarks(const Examples& examples) {

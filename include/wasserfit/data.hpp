@@ -1,4 +1,4 @@
-// Views of the caller's data. None of them owns or changes what it points to.
+// Views of the caller's data. No view owns or changes what it points to.
 #pragma once
 
 #include <cstddef>
@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <variant>
+#include <vector>
 
 namespace wasserfit {
 
@@ -33,6 +34,22 @@ struct SparseView {
 using Features = std::variant<DenseView<double>, DenseView<float>, SparseView<double, std::int32_t>,
                               SparseView<double, std::int64_t>, SparseView<float, std::int32_t>,
                               SparseView<float, std::int64_t>>;
+
+/// Rows that own their memory: one after the other, or compressed if there are `row_starts`.
+struct Rows {
+  Index count = 0;
+  Index columns = 0;
+  std::vector<double> values = {};
+  std::vector<std::int64_t> column_indices = {};
+  std::vector<std::int64_t> row_starts = {};
+
+  [[nodiscard]] bool is_sparse() const { return !row_starts.empty(); }
+
+  [[nodiscard]] Features view() const {
+    if (!is_sparse()) return DenseView<double>{values.data(), count, columns};
+    return SparseView<double, std::int64_t>{values, column_indices, row_starts, columns};
+  }
+};
 
 /// A class as the user wrote it.
 using Label = std::variant<double, std::int64_t, bool, std::string>;

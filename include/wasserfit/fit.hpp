@@ -13,14 +13,14 @@ struct Fit {
 };
 
 /// An earlier model's coefficients and intercepts, for the same features and classes. A fit that
-/// starts there reaches the same certified optimum, often sooner.
+/// starts there reaches the same certified optimum, often sooner. A kernel model does not use them.
 struct WarmStart {
   std::span<const double> coefficients = {};
   std::span<const double> intercepts = {};
 };
 
-/// Finds the linear model with the smallest worst-case expected loss over all distributions
-/// within `options.radius` of the data. Several classes are fitted one against the rest.
+/// Finds the model with the smallest worst-case expected loss over all distributions
+/// within `options.radius` of the data, or the classical one. Several classes are fitted one against the rest.
 ///
 /// Throws InvalidInput or Interrupted. A fit that misses `options.tol` returns its best model,
 /// and says so in the summary.

@@ -9,12 +9,13 @@
 
 namespace wasserfit {
 
-/// One linear function for a regressor or two classes, else one for each class or label.
+/// One function for a regressor or two classes, else one for each class or label. Each is linear in
+/// the features or, with a kernel, in a basis.
 struct Model {
   Options options;    ///< as given to `fit`, with the task filled in and no callbacks
   double radius = 0;  ///< the radius used
   Index features = 0;
-  std::vector<double> coefficients;  ///< outputs x features, output after output
+  std::vector<double> coefficients;  ///< outputs x `width()`, output after output
   std::vector<double> intercepts;    ///< one an output
   /// With `standardize`: the units of the radius, which are the training data's standard
   /// deviations, and 1 for indicators.
@@ -24,21 +25,27 @@ struct Model {
   bool multi_label = false;
   Schema schema;
 
+  /// With a kernel.
+  std::optional<Basis> basis;
+  /// The radius in feature space, which is another only for `RadiusSpace::input`.
+  double feature_radius = 0;
+
   [[nodiscard]] Index outputs() const { return std::ssize(intercepts); }
+  [[nodiscard]] Index width() const { return basis ? basis->size() : features; }
   [[nodiscard]] std::span<const double> coefficients_of(Index output) const {
-    return std::span(coefficients).subspan(output * features, features);
+    return std::span(coefficients).subspan(output * width(), width());
   }
   [[nodiscard]] bool is_classifier() const { return options.task == Task::classification; }
   [[nodiscard]] bool has_probabilities() const;
 };
 
-/// w.x + b: rows x outputs, row after row. For a regressor these are the predictions.
+/// The functions' values: rows x outputs, row after row. For a regressor these are the predictions.
 std::vector<double> decision_function(const Model& model, const Features& features);
 
-/// The same for coefficients (outputs x features) and intercepts that the caller holds.
+/// The same for coefficients and intercepts that the caller holds.
 std::vector<double> decision_function(std::span<const double> coefficients,
                                       std::span<const double> intercepts, const Features& features,
-                                      int threads = 0);
+                                      int threads = 0, const std::optional<Basis>& basis = std::nullopt);
 
 /// Each row's position in `Model::classes`, from its scores. With several labels: rows x labels
 /// zeros and ones.

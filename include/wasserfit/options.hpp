@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "wasserfit/data.hpp"
+#include "wasserfit/kernels.hpp"
 #include "wasserfit/losses.hpp"
 
 namespace wasserfit {
@@ -21,6 +22,31 @@ enum class Metric {
 
 std::string_view name_of(Metric metric);
 Metric metric_from_name(std::string_view name);
+
+/// Where a kernel model's radius is measured.
+enum class RadiusSpace {
+  feature,  ///< in the kernel's feature space
+  input,    ///< among the features that the kernel sees; the worst-case loss is then a bound
+};
+
+std::string_view name_of(RadiusSpace space);
+RadiusSpace radius_space_from_name(std::string_view name);
+
+enum class PenaltyKind {
+  l2,  ///< ||w||^2, or a kernel function's squared norm
+  l1,  ///< ||w||_1
+};
+
+std::string_view name_of(PenaltyKind penalty);
+PenaltyKind penalty_from_name(std::string_view name);
+
+/// A classical model minimises the weighted sum of the losses plus alpha times a penalty.
+struct Regularization {
+  double alpha = 1;
+  PenaltyKind penalty = PenaltyKind::l2;
+  /// Empty, or a matrix G of any rank, row after row. The l2 penalty is then ||G w||^2.
+  std::vector<double> tikhonov = {};
+};
 
 /// Multiplies each row's weight by its class's. With several labels the classes are each label's
 /// absence and presence.
@@ -56,6 +82,12 @@ struct Options {
   bool standardize = false;
   /// The positions of features that stand for categories, which `standardize` leaves as they are.
   std::vector<Index> indicators = {};
+  /// Empty for a linear model. It sees the features after `standardize` and their costs.
+  std::optional<Kernel> kernel = std::nullopt;
+  RadiusSpace radius_space = RadiusSpace::feature;
+  /// A classical model instead of a robust one; the fields for the adversary keep their defaults.
+  std::optional<Regularization> regularization = std::nullopt;
+
   bool fit_intercept = true;
   ClassWeight class_weight = {};
 

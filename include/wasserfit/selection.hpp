@@ -1,4 +1,4 @@
-// Choosing the radius and the label cost by cross-validation.
+// Choosing the radius and the label cost, or alpha, and the kernel by cross-validation.
 #pragma once
 
 #include <cstdint>
@@ -29,6 +29,9 @@ struct FoldModel {
   double label_cost = infinity;
   std::vector<double> coefficients = {};
   std::vector<double> intercepts = {};
+  double alpha = 0;
+  Index kernel = 0;  ///< its position in `Search::kernels`
+  std::optional<Basis> basis = std::nullopt;
 };
 
 struct Search {
@@ -38,6 +41,10 @@ struct Search {
   std::optional<int> radius_count = std::nullopt;
   /// Empty: infinity, and for a classifier a finite cost that is scaled to the data.
   std::vector<double> label_costs = {};
+  /// In their place for a classical model. Empty: `radius_count` of them, or 20, scaled to the data.
+  std::vector<double> alphas = {};
+  /// Each has a grid of its own, and none stands for a linear model. Empty: that of the options.
+  std::vector<std::optional<Kernel>> kernels = {};
 
   /// The rows are shuffled by `seed` and dealt into this many folds, each class evenly.
   int fold_count = 5;
@@ -69,19 +76,23 @@ struct Trial {
   /// Of the scores that are defined.
   double mean = 0;
   double deviation = 0;
+  double alpha = 0;  ///< of a classical model
+  Index kernel = 0;  ///< its position in `Search::kernels`
 };
 
 struct Selection {
   std::optional<Scoring> scoring;   ///< empty for the caller's scorer
-  std::vector<double> radii;        ///< descending
-  std::vector<double> label_costs;  ///< descending
-  /// For each radius, each label cost. The default grid leaves out the pairs at which a share of
+  /// Those tried with the best kernel, descending, as are `alphas`.
+  std::vector<double> radii;
+  std::vector<double> label_costs;
+  /// For each kernel, each radius and then each label cost. The default grid leaves out the pairs at which a share of
   /// the labels above 1 / sqrt(rows) could flip.
   std::vector<Trial> trials;
   /// The trial with the best mean, and the first of equals.
   Index best = 0;
-  /// The linear functions of the folds that missed `tol`. They were scored all the same.
+  /// The functions of the folds that missed `tol`. They were scored all the same.
   Index missed = 0;
+  std::vector<double> alphas = {};
 };
 
 struct TunedFit {
@@ -93,8 +104,8 @@ struct TunedFit {
 std::vector<Fold> make_folds(const Dataset& data, const Options& options,
                              const Search& search = {});
 
-/// Scores every pair of a radius and a label cost, and fits the best to all the data. Those two
-/// fields of `options` are not read. Each fold learns its own scaling and class weights. Above 300
+/// Scores every setting of the grid, and fits the best to all the data. The radius, the label cost
+/// and alpha of `options` are not read. Each fold learns its own scaling and class weights. Above 300
 /// rows, the folds' fits stop at a gap of `tol` times rows / 300, up to 100 `tol`.
 ///
 /// Throws InvalidInput or Interrupted.

@@ -17,10 +17,11 @@ enum class Status {
 std::string_view name_of(Status status);
 Status status_from_name(std::string_view name);
 
-/// What is proven about one linear function, whatever its status.
+/// What is proven about one function, whatever its status. For a classical model, the loss is its
+/// objective.
 struct Certificate {
   double worst_case_loss = 0;  ///< of the function returned
-  double lower_bound = 0;      ///< no linear function has a smaller worst-case loss
+  double lower_bound = 0;      ///< no function of its kind has a smaller worst-case loss
   double duality_gap = 0;      ///< their difference, relative to `worst_case_loss`
   int iterations = 0;
   Status status = Status::optimal;

@@ -6,6 +6,7 @@
 #include "wasserfit/errors.hpp"
 #include "wasserfit/files.hpp"
 #include "wasserfit/fit.hpp"
+#include "wasserfit/kernels.hpp"
 #include "wasserfit/losses.hpp"
 #include "wasserfit/metrics.hpp"
 #include "wasserfit/model.hpp"

@@ -4,7 +4,7 @@
 namespace wasserfit::python {
 namespace {
 
-using Rows = nb::ndarray<const Index, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+using RowNumbers = nb::ndarray<const Index, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Reporter = std::function<void(Index, int, double, double)>;
 // The features, the targets, the weights and the classes' names.
 using Arrays = std::tuple<nb::object, Doubles, std::optional<Doubles>, std::vector<Label>>;
@@ -61,10 +61,12 @@ void bind_search(nb::module_& module) {
       .def_rw("radii", &Search::radii)
       .def_rw("radius_count", &Search::radius_count)
       .def_rw("label_costs", &Search::label_costs)
+      .def_rw("alphas", &Search::alphas)
+      .def_rw("kernels", &Search::kernels)
       .def("set_scoring",
            [](Search& self, std::string_view name) { self.scoring = scoring_from_name(name); })
-      .def("add_fold", [](Search& self, const Rows& training, const Rows& validation) {
-        const auto list = [](const Rows& rows) {
+      .def("add_fold", [](Search& self, const RowNumbers& training, const RowNumbers& validation) {
+        const auto list = [](const RowNumbers& rows) {
           return std::vector(rows.data(), rows.data() + rows.size());
         };
         self.folds.push_back({list(training), list(validation)});
@@ -73,13 +75,14 @@ void bind_search(nb::module_& module) {
   nb::class_<FoldModel> model(module, "FoldModel");
   model.def_ro("fold", &FoldModel::fold)
       .def_ro("radius", &FoldModel::radius)
-      .def_ro("label_cost", &FoldModel::label_cost);
+      .def_ro("label_cost", &FoldModel::label_cost).def_ro("alpha", &FoldModel::alpha).def_ro("kernel", &FoldModel::kernel).def_ro("basis", &FoldModel::basis);
   bind_array<&FoldModel::coefficients>(model, "coefficients");
   bind_array<&FoldModel::intercepts>(model, "intercepts");
 
   nb::class_<Trial>(module, "Trial")
       .def_ro("radius", &Trial::radius)
       .def_ro("label_cost", &Trial::label_cost)
+      .def_ro("alpha", &Trial::alpha).def_ro("kernel", &Trial::kernel)
       .def_ro("scores", &Trial::scores)
       .def_ro("mean", &Trial::mean)
       .def_ro("deviation", &Trial::deviation);
@@ -91,6 +94,7 @@ void bind_search(nb::module_& module) {
                    })
       .def_ro("radii", &Selection::radii)
       .def_ro("label_costs", &Selection::label_costs)
+      .def_ro("alphas", &Selection::alphas)
       .def_ro("trials", &Selection::trials, nb::rv_policy::copy)
       .def_ro("best", &Selection::best);
 }

@@ -16,6 +16,11 @@ void bind_options(nb::module_& module) {
       .def_rw("balanced", &ClassWeight::balanced)
       .def_rw("values", &ClassWeight::values);
 
+  nb::class_<Regularization> regularization(module, "Regularization");
+  regularization.def(nb::init<>()).def_rw("alpha", &Regularization::alpha);
+  bind_named<&Regularization::penalty>(regularization, "penalty", penalty_from_name);
+  bind_array<&Regularization::tikhonov>(regularization, "tikhonov");
+
   nb::class_<Options> options(module, "Options");
   options
       .def("__init__",
@@ -31,12 +36,15 @@ void bind_options(nb::module_& module) {
       .def_rw("label_cost", &Options::label_cost)
       .def_rw("standardize", &Options::standardize)
       .def_rw("indicators", &Options::indicators)
+      .def_rw("kernel", &Options::kernel, nb::for_setter("value"_a.none()))
+      .def_rw("regularization", &Options::regularization)
       .def_rw("fit_intercept", &Options::fit_intercept)
       .def_ro("class_weight", &Options::class_weight)
       .def_rw("tol", &Options::tol)
       .def_rw("max_iter", &Options::max_iter)
       .def_rw("threads", &Options::threads);
   bind_named<&Options::metric>(options, "metric", metric_from_name);
+  bind_named<&Options::radius_space>(options, "radius_space", radius_space_from_name);
   bind_array<&Options::feature_costs>(options, "feature_costs");
   bind_array<&Options::feature_cost_matrix>(options, "feature_cost_matrix");
 }
@@ -49,6 +57,8 @@ void bind_model(nb::module_& module) {
       .def_rw("classes", &Model::classes)
       .def_rw("multi_label", &Model::multi_label)
       .def_rw("schema", &Model::schema)
+      .def_rw("basis", &Model::basis, nb::for_setter("value"_a.none()))
+      .def_rw("feature_radius", &Model::feature_radius)
       .def_prop_ro("is_classifier", &Model::is_classifier);
   bind_array<&Model::coefficients>(model, "coefficients");
   bind_array<&Model::intercepts>(model, "intercepts");
@@ -75,24 +85,14 @@ void bind_summary(nb::module_& module) {
       .def_ro("summary", &Fit::summary);
 }
 
-template <class Function>
-nb::object array_without_gil(const Function& compute) {
-  decltype(compute()) result;
-  {
-    const nb::gil_scoped_release release;
-    result = compute();
-  }
-  return array_of(std::move(result));
-}
-
 void bind_functions(nb::module_& module) {
   module.def("decision_function", [](const Doubles& coefficients, const Doubles& intercepts,
-                                     nb::handle matrix, int threads) {
+                                     const std::optional<Basis>& basis, nb::handle matrix, int threads) {
     const Features features = features_of(matrix);
     return array_without_gil([&] {
-      return decision_function(span_of(coefficients), span_of(intercepts), features, threads);
+      return decision_function(span_of(coefficients), span_of(intercepts), features, threads, basis);
     });
-  });
+  }, "coefficients"_a, "intercepts"_a, "basis"_a.none(), "features"_a, "threads"_a);
   module.def("predict_classes", [](const Doubles& scores, Index outputs, bool multi_label) {
     return array_without_gil(
         [&] { return predict_classes(span_of(scores), outputs, multi_label); });
@@ -121,6 +121,7 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
 NB_MODULE(_core, module) {
   namespace python = wasserfit::python;
   nanobind::register_exception_translator(python::translate);
+  python::bind_kernels(module);
   python::bind_options(module);
   python::bind_tables(module);
   python::bind_model(module);

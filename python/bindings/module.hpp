@@ -20,9 +20,10 @@ using namespace nb::literals;
 
 template <auto Member, class Class>
 void bind_array(nb::class_<Class>& type, const char* name) {
+  using Value = typename std::remove_cvref_t<decltype(std::declval<Class>().*Member)>::value_type;
   type.def_prop_rw(
       name, [](const Class& self) { return array_of(self.*Member); },
-      [](Class& self, const Doubles& values) {
+      [](Class& self, const nb::ndarray<const Value, nb::c_contig, nb::device::cpu>& values) {
         (self.*Member).assign(values.data(), values.data() + values.size());
       });
 }
@@ -34,6 +35,17 @@ void bind_named(nb::class_<Class>& type, const char* name, Parser from_name) {
       [from_name](Class& self, std::string_view value) { self.*Member = from_name(value); });
 }
 
+template <class Function>
+nb::object array_without_gil(const Function& compute) {
+  decltype(compute()) result;
+  {
+    const nb::gil_scoped_release release;
+    result = compute();
+  }
+  return array_of(std::move(result));
+}
+
+void bind_kernels(nb::module_& module);
 void bind_tables(nb::module_& module);
 void bind_fitting(nb::module_& module);
 

@@ -38,6 +38,16 @@ def check_features(estimator: BaseEstimator, X: Any, *, reset: bool) -> Features
         )
     elif reset:
         estimator.n_features_in_ = X.shape[1]
+    return _for_core(X)
+
+
+def as_features(X: Any) -> tuple[Features, int]:
+    """Return ``X`` for the core, where there is no estimator, and its number of rows."""
+    X = check_array(X, accept_sparse="csr", dtype=_FLOATS, ensure_all_finite=False)
+    return _for_core(X), X.shape[0]
+
+
+def _for_core(X: Any) -> Features:
 
     if isinstance(X, np.ndarray):
         return X if X.flags.aligned else X.copy()

@@ -1,11 +1,11 @@
-"""What the classifier and the regressor share."""
+"""What all estimators share."""
 
 import operator
 import os
 import sys
 import warnings
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, TypeVar
+from typing import Any, ClassVar
 
 import numpy as np
 import scipy.sparse
@@ -17,47 +17,16 @@ from sklearn.utils.validation import check_is_fitted
 
 from wasserfit import _core
 from wasserfit._arrays import Data, Doubles, check_features, check_weights
+from wasserfit._basis import Basis
 from wasserfit._losses import PiecewiseAffine
+from wasserfit._parameters import convert, count, flag, positions
 from wasserfit._tables import score_table
-
-Radius = float | Literal["auto"]
-_Value = TypeVar("_Value")
-
-# Fitted attributes, by their names in a certificate.
-CERTIFICATE_FIELDS = {
-    "worst_case_loss": "worst_case_loss_",
-    "lower_bound": "lower_bound_",
-    "duality_gap": "duality_gap_",
-    "iterations": "n_iter_",
-    "status": "status_",
-}
+from wasserfit.kernels import RandomFourierFeatures
+from wasserfit.kernels._parameter import KernelParameter, from_core, is_precomputed, to_core
 
 
 class ConstantModelWarning(UserWarning):
-    """The radius is so large that the best model has no coefficient but zero."""
-
-
-def convert(name: str, value: Any, to: Callable[[Any], _Value], expected: str) -> _Value:
-    """Convert a parameter's type. The core checks its range."""
-    try:
-        return to(value)
-    except (TypeError, ValueError, OverflowError):
-        raise ValueError(f"{name} must be {expected}, not {value!r}") from None
-
-
-def _flag(value: Any) -> bool:
-    if value not in (True, False):
-        raise ValueError
-    return bool(value)
-
-
-def _doubles(value: Any) -> Doubles:
-    return np.asarray(value, dtype=np.float64)
-
-
-def _positions(value: Any) -> list[int]:
-    is_mask = np.asarray(value).dtype == bool
-    return [operator.index(entry) for entry in (np.flatnonzero(value) if is_mask else value)]
+    """The radius or alpha is so large that the best model has no coefficient but zero."""
 
 
 def _print_progress(output: int, step: int, gap: float, seconds: float) -> None:
@@ -66,14 +35,11 @@ def _print_progress(output: int, step: int, gap: float, seconds: float) -> None:
     )
 
 
-class WassersteinModel(BaseEstimator):
-    """A linear model that the core fits. Subclasses list the parameters in their constructors."""
+class Model(BaseEstimator):
+    """A model that the core fits. Subclasses list the parameters in their constructors."""
 
     loss: str | PiecewiseAffine
-    radius: Radius
-    norm: float | Literal["inf"]
-    label_cost: float
-    feature_costs: ArrayLike | None
+    kernel: KernelParameter
     standardize: bool
     indicators: ArrayLike | None
     fit_intercept: bool
@@ -84,15 +50,17 @@ class WassersteinModel(BaseEstimator):
     verbose: int
 
     coef_: Doubles
+    dual_coef_: Doubles
     intercept_: Any
-    radius_: float
+    kernel_: Any
     scale_: Doubles | None
-    worst_case_loss_: Any
     lower_bound_: Any
     duality_gap_: Any
     n_iter_: Any
     status_: Any
 
+    _value_name: ClassVar[str]  # of the attribute for what is minimised
+    _basis: Basis | None
     _task: str
     _multi_label = False
     # For `save`: the parameters as they were at `fit`, and how the command finds the columns.
@@ -102,10 +70,25 @@ class WassersteinModel(BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
+        tags.input_tags.pairwise = is_precomputed(self.kernel)
         return tags
 
     def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "coef_")
+        return hasattr(self, "intercept_")
+
+    def _keep(self, arguments: dict[str, Any]) -> None:
+        """Store a constructor's ``locals()`` as the parameters."""
+        self.__dict__.update({name: value for name, value in arguments.items() if name != "self"})
+
+    def _certificate_fields(self) -> dict[str, str]:
+        """Return the fitted attributes, by their names in a certificate."""
+        return {
+            "worst_case_loss": self._value_name,
+            "lower_bound": "lower_bound_",
+            "duality_gap": "duality_gap_",
+            "iterations": "n_iter_",
+            "status": "status_",
+        }
 
     def _loss_parameters(self) -> _core.LossParameters:
         parameters = _core.LossParameters()
@@ -117,64 +100,32 @@ class WassersteinModel(BaseEstimator):
     def _options(self) -> _core.Options:
         loss = "piecewise_affine" if isinstance(self.loss, PiecewiseAffine) else str(self.loss)
         options = _core.Options(self._task, loss, self._loss_parameters())
-        self._set_ball(options)
-        options.norm = convert("norm", self.norm, float, "1, 2 or inf")
-        options.standardize = convert("standardize", self.standardize, _flag, "True or False")
-        options.fit_intercept = convert("fit_intercept", self.fit_intercept, _flag, "True or False")
+        options.standardize = convert("standardize", self.standardize, flag, "True or False")
+        options.fit_intercept = convert("fit_intercept", self.fit_intercept, flag, "True or False")
         options.tol = convert("tol", self.tol, float, "a number")
-        steps = convert("max_iter", self.max_iter, operator.index, "a whole number")
-        options.max_iter = max(-1, min(steps, 2**31 - 1))
+        options.max_iter = convert("max_iter", self.max_iter, count, "a whole number")
         options.threads = self._threads()
         if self.indicators is not None:
-            options.indicators = convert(
-                "indicators", self.indicators, _positions, "column numbers"
-            )
-        if self.feature_costs is not None:
-            costs = convert(
-                "feature_costs", self._costs_in_order(), _doubles, "an array of numbers"
-            )
-            if costs.shape == (self.n_features_in_,):
-                options.feature_costs = np.ascontiguousarray(costs)
-            elif costs.shape == (self.n_features_in_,) * 2:
-                options.feature_cost_matrix = np.ascontiguousarray(costs)
-            else:
-                raise ValueError(
-                    f"feature_costs must be a vector or a square matrix of size "
-                    f"{self.n_features_in_}, the number of features, not of shape {costs.shape}"
-                )
+            options.indicators = convert("indicators", self.indicators, positions, "column numbers")
+        if self.kernel is not None:
+            options.kernel = to_core(self.kernel)
         return options
 
-    def _set_ball(self, options: _core.Options) -> None:
-        if not (isinstance(self.radius, str) and self.radius == "auto"):
-            options.radius = convert("radius", self.radius, float, "a number or 'auto'")
-        options.label_cost = convert("label_cost", self.label_cost, float, "a number")
-
-    def _costs_in_order(self) -> Any:
-        """Match a pandas Series of costs to the features by name."""
-        costs: Any = self.feature_costs
-        names = list(getattr(self, "feature_names_in_", ()))
-        if not (names and hasattr(costs, "loc") and isinstance(costs.index[0], str)):
-            return costs
-        if sorted(costs.index) != sorted(names):
-            raise ValueError(f"feature_costs is labelled {list(costs.index)}, but X has {names}")
-        return costs.loc[names] if costs.ndim == 1 else costs.loc[names, names]
+    def _set_strength(self, options: _core.Options) -> None:
+        """Set what a cross-validated model chooses instead."""
+        raise NotImplementedError
 
     @classmethod
     def _params_from(cls, model: _core.Model) -> dict[str, Any]:
         """Invert `_options`."""
         options = model.options
         pieces = options.loss_parameters
-        costs = options.feature_costs
-        if options.feature_cost_matrix.size:
-            costs = options.feature_cost_matrix.reshape(model.features, -1)
-        plain = ("label_cost", "standardize", "fit_intercept", "tol", "max_iter")
+        plain = ("standardize", "fit_intercept", "tol", "max_iter")
         return {
             "loss": PiecewiseAffine(pieces.slopes, pieces.offsets)
             if pieces.slopes
             else options.loss,
-            "radius": "auto" if options.radius is None else options.radius,
-            "norm": options.norm if options.norm == np.inf else int(options.norm),
-            "feature_costs": costs if costs.size else None,
+            "kernel": from_core(options.kernel),
             "indicators": options.indicators or None,
             **{name: getattr(options, name) for name in plain},
         }
@@ -189,8 +140,9 @@ class WassersteinModel(BaseEstimator):
         return min(jobs, cores) if jobs > 0 else max(1, cores + 1 + jobs)
 
     def _solve(self, data: Data, options: _core.Options) -> _core.Fit:
-        is_warm = self.warm_start and self.__sklearn_is_fitted__()
-        start = self._linear_functions() if is_warm else None
+        self._set_strength(options)
+        is_warm = self.warm_start and self.__sklearn_is_fitted__() and self._basis is None
+        start = self._functions()[:2] if is_warm else None
         return _core.fit(data, options, start, _print_progress if self.verbose else None)
 
     def _fit(
@@ -215,7 +167,7 @@ class WassersteinModel(BaseEstimator):
         self._adopt(fit, {"target_name": name} if isinstance(name, str) else {})
         for warning in fit.summary.warnings:
             category = ConstantModelWarning if warning.status == "constant" else ConvergenceWarning
-            warnings.warn(warning.message, category, stacklevel=4 if solve else 3)
+            warnings.warn(warning.message, category, stacklevel=3)
 
     def _encode_targets(self, y: Any) -> tuple[Doubles, Sequence[Any]]:
         """Return the targets as the core takes them, and the names of the classes."""
@@ -224,18 +176,44 @@ class WassersteinModel(BaseEstimator):
     def _adopt(self, fit: _core.Fit, schema: dict[str, Any]) -> None:
         """Set the fitted attributes."""
         model = fit.model
-        self._set_functions(model.coefficients, model.intercepts)
-        self.radius_ = model.radius
+        self._set_functions(model, self._chosen_kernel())
         self.scale_ = model.deviations if self.standardize else None
         certificates = fit.summary.certificates
-        for field, attribute in CERTIFICATE_FIELDS.items():
+        for field, attribute in self._certificate_fields().items():
             values = [getattr(certificate, field) for certificate in certificates]
             setattr(self, attribute, values[0] if len(values) == 1 else np.array(values))
         self._fitted_params = {k: v for k, v in vars(self).items() if "_" not in (k[0], k[-1])}
+        if self.kernel is not None:  # whose own parameters may be set later
+            self._fitted_params["kernel"] = self.kernel_
         self._schema = schema
 
-    def _set_functions(self, coefficients: Doubles, intercepts: Doubles) -> None:
-        self.coef_, self.intercept_ = coefficients.reshape(len(intercepts), -1), intercepts
+    def _set_functions(self, fitted: _core.Model | _core.FoldModel, kernel: Any) -> None:
+        for stale in ("coef_", "dual_coef_", "support_", "support_vectors_"):
+            self.__dict__.pop(stale, None)
+        coefficients, self.intercept_ = self._shaped(fitted.coefficients, fitted.intercepts)
+        basis = fitted.basis
+        self._basis = None if basis is None else Basis.from_core(basis)
+        self.kernel_ = (
+            kernel._settled(basis.kernel) if basis and not is_precomputed(kernel) else kernel
+        )
+        if self._basis is None or isinstance(kernel, RandomFourierFeatures):
+            self.coef_ = coefficients
+        else:
+            self.dual_coef_, self.support_ = coefficients, self._basis.support
+            self.support_vectors_ = self._basis.vectors
+
+    def _shaped(self, coefficients: Doubles, intercepts: Doubles) -> tuple[Doubles, Any]:
+        return coefficients.reshape(
+            len(intercepts), coefficients.size // len(intercepts)
+        ), intercepts
+
+    def _chosen_kernel(self) -> Any:
+        return self.kernel
+
+    def _options_as_fitted(self) -> _core.Options:
+        options = self._options()
+        self._set_strength(options)
+        return options
 
     def _takes_raw_tables(self) -> bool:
         return bool(getattr(self, "_schema", {}).get("encodings"))
@@ -247,17 +225,19 @@ class WassersteinModel(BaseEstimator):
             setattr(schema, field, value)
         return schema
 
-    def _linear_functions(self) -> tuple[Doubles, Doubles]:
+    def _functions(self) -> tuple[Doubles, Doubles, _core.Basis | None]:
+        coefficients = self.coef_ if hasattr(self, "coef_") else self.dual_coef_
         return (
-            np.ascontiguousarray(self.coef_, dtype=np.float64),
+            np.ascontiguousarray(coefficients, dtype=np.float64),
             np.ascontiguousarray(self.intercept_, dtype=np.float64),
+            None if self._basis is None else self._basis.to_core(to_core(self.kernel_)),
         )
 
     def _scores(self, X: Any) -> Doubles:
-        """Return ``w @ x + b``, of shape (n_samples, n_outputs)."""
+        """Return the functions' values, of shape (n_samples, n_outputs)."""
         if not self.__sklearn_is_fitted__():
             check_is_fitted(self)
-        functions = self._linear_functions()
+        functions = self._functions()
         if self._takes_raw_tables() and not scipy.sparse.issparse(X):
             scores = score_table(X, self._core_schema(), functions, self._threads())
         else:

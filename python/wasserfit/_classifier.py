@@ -1,4 +1,4 @@
-"""The robust linear classifier."""
+"""What the classifiers share."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypeVar
@@ -12,15 +12,14 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from wasserfit import _core
 from wasserfit._arrays import Doubles, check_targets
-from wasserfit._base import Radius, WassersteinModel, convert
-from wasserfit._docstrings import with_shared_docs
-from wasserfit._losses import PiecewiseAffine
+from wasserfit._base import Model
+from wasserfit._parameters import convert
 from wasserfit._tables import respell_classes
 
-_Self = TypeVar("_Self", bound="WassersteinClassifier")
+_Self = TypeVar("_Self", bound="Classifier")
 
 
-def _is_logistic(estimator: "WassersteinClassifier") -> bool:
+def _is_logistic(estimator: "Classifier") -> bool:
     if estimator.loss != "logistic":
         raise AttributeError("only the logistic loss gives probabilities")
     return True
@@ -38,83 +37,12 @@ def _two_whole_numbers(y: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.bool_]
     return (np.array([low, high]), is_high) if whole else None
 
 
-@with_shared_docs
-class WassersteinClassifier(ClassifierMixin, WassersteinModel):
-    """The linear classifier with the smallest worst-case expected loss.
-
-    The worst case is over all distributions within Wasserstein distance ``radius`` of the training
-    data. Several classes are fitted one against the rest, and several labels one at a time; each
-    then has its own adversary, and the certificate's attributes are arrays.
-
-    Parameters
-    ----------
-    loss : {"logistic", "hinge", "smooth_hinge"} or PiecewiseAffine, default="logistic"
-        Only the logistic loss gives probabilities.
-    %(radius)s
-    %(norm)s
-    label_cost : float, default=inf
-        The cost of flipping a label; ``inf`` means that labels are exact. A finite cost pulls
-        probabilities toward one half, by about ``radius / label_cost``.
-    %(features)s
-    class_weight : dict or "balanced", default=None
-        Multiplies the weights of each class's rows. With several labels the keys are 0 and 1.
-    %(warm_start)s
-    %(solver)s
-
-    Attributes
-    ----------
-    classes_ : ndarray of shape (n_classes,)
-        The classes in ascending order; with several labels, their column numbers.
-    coef_ : ndarray of shape (1, n_features) or (n_classes, n_features)
-        The coefficients, in the data's units.
-    intercept_ : ndarray of shape (1,) or (n_classes,)
-        The intercepts.
-    %(attributes)s
-
-    Examples
-    --------
-    >>> from wasserfit import WassersteinClassifier
-    >>> X, y = [[-2.0], [-1.0], [1.0], [2.0]], ["no", "no", "yes", "yes"]
-    >>> model = WassersteinClassifier("hinge", radius=0.1).fit(X, y)
-    >>> model.predict([[0.5]]).tolist(), round(model.worst_case_loss_, 4)
-    (['yes'], 0.1)
-    """
+class Classifier(ClassifierMixin, Model):
+    """The methods of every classifier."""
 
     _task = "classification"
     classes_: NDArray[Any]
-
-    def __init__(
-        self,
-        loss: str | PiecewiseAffine = "logistic",
-        *,
-        radius: Radius = "auto",
-        norm: float | Literal["inf"] = 2,
-        label_cost: float = np.inf,
-        feature_costs: ArrayLike | None = None,
-        standardize: bool = False,
-        indicators: ArrayLike | None = None,
-        fit_intercept: bool = True,
-        class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
-        tol: float = 1e-6,
-        max_iter: int = 1000,
-        warm_start: bool = False,
-        n_jobs: int | None = None,
-        verbose: int = 0,
-    ) -> None:
-        self.loss = loss
-        self.radius = radius
-        self.norm = norm
-        self.label_cost = label_cost
-        self.feature_costs = feature_costs
-        self.standardize = standardize
-        self.indicators = indicators
-        self.fit_intercept = fit_intercept
-        self.class_weight = class_weight
-        self.tol = tol
-        self.max_iter = max_iter
-        self.warm_start = warm_start
-        self.n_jobs = n_jobs
-        self.verbose = verbose
+    class_weight: Mapping[Any, float] | Literal["balanced"] | None
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -142,7 +70,7 @@ class WassersteinClassifier(ClassifierMixin, WassersteinModel):
         return self
 
     def decision_function(self, X: Any) -> Doubles:
-        """Return the scores ``X @ coef_.T + intercept_``.
+        """Return the scores: for a linear model, ``X @ coef_.T + intercept_``.
 
         Parameters
         ----------

@@ -22,6 +22,46 @@ class ClassWeight:
     balanced: bool
     values: Sequence[float]
 
+class Kernel:
+    def __init__(self, name: str, parameters: dict[str, float], /) -> None: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def parameters(self) -> dict[str, float]: ...
+    approximation: str
+    components: int
+    seed: int
+    def set_warp(
+        self, mapper: Callable[[_Doubles, int], _Doubles], lipschitz: float | None
+    ) -> None: ...
+
+class Rows:
+    count: int
+    columns: int
+    values: _Doubles
+    column_indices: NDArray[np.int64]
+    row_starts: NDArray[np.int64]
+
+class Basis:
+    kernel: Kernel
+    features: int
+    shifts: _Doubles
+    scales: _Doubles
+    mixing: _Doubles
+    support: NDArray[np.int64]
+    @property
+    def vectors(self) -> Rows: ...
+
+class FeatureMap:
+    basis: Basis
+    factor: _Doubles
+    components: int
+
+class Regularization:
+    alpha: float
+    penalty: str
+    tikhonov: _Doubles
+
 class Options:
     def __init__(self, task: str, loss: str, parameters: LossParameters, /) -> None: ...
     @property
@@ -38,6 +78,9 @@ class Options:
     feature_cost_matrix: _Doubles
     standardize: bool
     indicators: Sequence[int]
+    kernel: Kernel | None
+    radius_space: str
+    regularization: Regularization | None
     fit_intercept: bool
     tol: float
     max_iter: int
@@ -65,6 +108,8 @@ class Model:
     classes: Sequence[_Label]
     multi_label: bool
     schema: Schema
+    basis: Basis | None
+    feature_radius: float
     @property
     def is_classifier(self) -> bool: ...
 
@@ -94,12 +139,17 @@ class Fit:
 class Search:
     radii: Sequence[float]
     radius_count: int
+    alphas: Sequence[float]
+    kernels: Sequence[Kernel | None]
     label_costs: Sequence[float]
     def set_scoring(self, name: str, /) -> None: ...
     def add_fold(self, training: _Rows, validation: _Rows, /) -> None: ...
 
 class FoldModel:
     fold: int
+    alpha: float
+    kernel: int
+    basis: Basis | None
     radius: float
     label_cost: float
     coefficients: _Doubles
@@ -108,6 +158,8 @@ class FoldModel:
 class Trial:
     radius: float
     label_cost: float
+    alpha: float
+    kernel: int
     scores: Sequence[float]
     mean: float
     deviation: float
@@ -116,6 +168,7 @@ class Selection:
     sign: int
     radii: Sequence[float]
     label_costs: Sequence[float]
+    alphas: Sequence[float]
     trials: Sequence[Trial]
     best: int
 
@@ -133,6 +186,7 @@ def match_columns(schema: Schema, names: Sequence[str], width: int, /) -> list[i
 def score_table(
     coefficients: _Doubles,
     intercepts: _Doubles,
+    basis: Basis | None,
     schema: Schema,
     columns: Sequence[tuple[_Doubles, Sequence[float | str] | None]],
     threads: int,
@@ -145,10 +199,19 @@ def fit(
     progress: Callable[[int, int, float, float], None] | None,
 ) -> Fit: ...
 def decision_function(
-    coefficients: _Doubles, intercepts: _Doubles, features: _Features, threads: int, /
+    coefficients: _Doubles,
+    intercepts: _Doubles,
+    basis: Basis | None,
+    features: _Features,
+    threads: int,
+    /,
 ) -> _Doubles: ...
 def predict_classes(scores: _Doubles, outputs: int, multi_label: bool, /) -> NDArray[np.intp]: ...
 def predict_probabilities(scores: _Doubles, outputs: int, multi_label: bool, /) -> _Doubles: ...
+def kernel_matrix(kernel: Kernel, left: _Features, right: _Features, /) -> _Doubles: ...
+def growth(kernel: Kernel, distances: _Doubles, features: _Features, /) -> _Doubles: ...
+def learn_feature_map(kernel: Kernel, features: _Features, /) -> FeatureMap: ...
+def transform(map: FeatureMap, features: _Features, /) -> _Doubles: ...
 def save(fit: Fit, path: str | PathLike[str], /) -> None: ...
 def load(path: str | PathLike[str], /) -> Fit: ...
 def version() -> str: ...

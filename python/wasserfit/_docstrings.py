@@ -4,6 +4,11 @@ from typing import TypeVar
 
 _Class = TypeVar("_Class", bound=type)
 
+_KERNEL = """\
+kernel : Kernel or "precomputed", default=None
+        One from `wasserfit.kernels`; None gives a linear model. It sees the features after any
+        scaling. With "precomputed", ``X`` has the kernel's value at each training row."""
+
 _SHARED = {
     "radius": """\
 radius : float or "auto", default="auto"
@@ -13,14 +18,55 @@ radius : float or "auto", default="auto"
 norm : {1, 2, inf}, default=2
         The norm in which moves of the features are priced. The coefficients are penalised in its
         dual, so ``inf`` gives sparse models.""",
-    "features": """\
-feature_costs : array-like of shape (n_features,) or (n_features, n_features), default=None
+    "robust_kernel": f"""\
+{_KERNEL}
+    radius_space : {{"feature", "input"}}, default="feature"
+        Where a kernel model's radius is measured. With "input" it is mapped through the kernel's
+        growth function, and the worst-case loss bounds that of moves of the features.
+    feature_costs : array-like of shape (n_features,) or (n_features, n_features), default=None
         A vector ``c`` prices a move at ``norm(c * dx)``: ``inf`` fixes a feature in place and
         leaves it unpenalised, and 0 keeps it out of the model. An invertible matrix ``C`` prices
-        it at ``norm(C @ dx)``.
-    standardize : bool, default=False
-        Price moves in standard deviations of each feature. The coefficients stay in the data's
-        units, and sparse data stays sparse.
+        it at ``norm(C @ dx)``.""",
+    "penalty": f"""\
+alpha : float, default=1.0
+        The weight of the penalty. Rows' weights are not rescaled, so a weight of 2 counts twice.
+    penalty : {{"l2", "l1"}}, default="l2"
+        The sum of the squared coefficients, which with a kernel is the function's squared norm, or
+        of the absolute ones.
+    tikhonov : array-like of shape (n_rows, n_features), default=None
+        A matrix ``G`` of any rank; the l2 penalty is then ``sum((G @ w)**2)``.
+    {_KERNEL}""",
+    "loss_parameters": """\
+delta : float, default=1.0
+        Where the Huber loss turns from quadratic to linear, in the target's units.
+    epsilon : float, default=0.1
+        The error that the epsilon-insensitive loss ignores, in the target's units.
+    quantile : float, default=0.5
+        What the pinball loss predicts: 0.9 is the 90th percentile. Strictly between 0 and 1.""",
+    "approximation": """\
+It is a transformer, and may also be an estimator's ``kernel``, which then fits a linear model to
+    the features, and can be saved.
+
+    Parameters
+    ----------
+    kernel : Kernel, default=None
+        The kernel to approximate; None is ``Gaussian()``.
+    n_components : int, default=500
+        The number of features.
+    random_state : int, RandomState or None, default=None
+        Give an int for the same features each time.
+
+    Attributes
+    ----------
+    kernel_ : Kernel
+        With the ``gamma`` that was used.""",
+    "alphas": """\
+alphas : int or array-like, default=None
+        The alphas to try, or how many to spread over a range that is scaled to the data. None is 20.""",
+    "features": """\
+standardize : bool, default=False
+        Measure each feature in its standard deviations. The coefficients stay in the data's units,
+        and sparse data stays sparse.
     indicators : array-like of int, default=None
         The columns, by number or as a mask, that stand for categories. ``standardize`` leaves them
         as they are.
@@ -28,9 +74,13 @@ feature_costs : array-like of shape (n_features,) or (n_features, n_features), d
         The intercept is never penalised.""",
     "warm_start": """\
 warm_start : bool, default=False
-        Start from the model of the last fit. The optimum is the same, and often found sooner.""",
+        Start from the model of the last fit. The optimum is the same, and often found sooner. A
+        kernel model starts afresh.""",
     "search": """\
-cv : int, splitter or iterable of folds, default=None
+kernels : list of Kernel or None, default=None
+        The kernels to try in place of ``kernel``, each with a grid of its own. An entry of None is a
+        linear model.
+    cv : int, splitter or iterable of folds, default=None
         None is five shuffled folds, the same each time, with each class spread evenly; they
         are dealt four times for up to 300 rows, and twice for up to 1,000. Anything else is as in
         ``GridSearchCV``. Given ``groups``, None and an int keep each group together.
@@ -43,14 +93,22 @@ cv : int, splitter or iterable of folds, default=None
 radii : int or array-like, default=None
         The radii to try, or how many to spread down from about the one at which the model
         becomes constant. None is 20 for up to 1,000 rows, else 10.""",
-    "selection": """\
+    "robust_selection": """\
 radius_, label_cost_ : float
         The pair with the best mean score, with which the model was then fitted to all the data.
     radii_, label_costs_ : ndarray
-        Those that were tried, in descending order.
+        Those that were tried with the best kernel, in descending order.""",
+    "classical_selection": """\
+alpha_ : float
+        The one with the best mean score, with which the model was then fitted to all the data.
+    alphas_ : ndarray
+        Those that were tried with the best kernel, in descending order.""",
+    "selection": """\
+kernel_ : Kernel or None
+        The best one.
     cv_results_ : dict
-        As in ``GridSearchCV``, with an entry for each pair. Larger scores are better, so losses are
-        negated. A score that is undefined on a fold is NaN, and the mean leaves it out.
+        As in ``GridSearchCV``, with an entry for each setting. Larger scores are better, so losses
+        are negated. A score that is undefined on a fold is NaN, and the mean leaves it out.
     best_score_, best_index_, best_params_
         As in ``GridSearchCV``.""",
     "solver": """\
@@ -63,15 +121,24 @@ tol : float, default=1e-6
         The model does not depend on it.
     verbose : int, default=0
         If not 0, print the progress of the fit to standard error.""",
-    "attributes": """\
-radius_ : float
-        The radius used.
+    "objective": """\
+objective_ : float
+        The sum of the losses plus ``alpha`` times the penalty, for the fitted model.""",
+    "robust_attributes": """\
+radius_, feature_radius_ : float
+        The radius used, and what that is in a kernel's feature space.
     worst_case_loss_ : float
-        The exact worst-case expected loss of the fitted model.
-    lower_bound_ : float
-        Proven: no linear model has a smaller worst-case loss.
+        The exact worst-case expected loss of the fitted model.""",
+    "attributes": """\
+lower_bound_ : float
+        Proven: no model of this kind does better.
     duality_gap_ : float
-        Their difference, relative to ``worst_case_loss_``.
+        The difference of the last two, relative to the first.
+    kernel_ : Kernel, "precomputed" or None
+        The kernel, with the ``gamma`` that was used.
+    support_, support_vectors_, dual_coef_
+        With a kernel, in place of ``coef_``: the numbers of the training rows that the model uses,
+        those rows, and the coefficients of the kernel at them.
     status_ : {"optimal", "constant", "no_minimiser", "iteration_limit", "stalled"}
         How the fit ended. All but "optimal" come with a warning.
     n_iter_ : int

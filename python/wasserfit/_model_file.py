@@ -2,14 +2,18 @@
 
 import copy
 import os
+from typing import Any
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from wasserfit import _core
-from wasserfit._base import CERTIFICATE_FIELDS, WassersteinModel
-from wasserfit._classifier import WassersteinClassifier
-from wasserfit._regressor import WassersteinRegressor
+from wasserfit._base import Model
+from wasserfit._classifier import Classifier
+from wasserfit._penalties import Robust
+from wasserfit._regressor import Regressor
+from wasserfit._regularized import RegularizedClassifier, RegularizedRegressor
+from wasserfit._robust import WassersteinClassifier, WassersteinRegressor
 
 _SCHEMA_FIELDS = (
     "target_name",
@@ -23,33 +27,34 @@ _SCHEMA_FIELDS = (
 )
 
 
-def save(model: WassersteinClassifier | WassersteinRegressor, path: str | os.PathLike[str]) -> None:
+def save(model: Classifier | Regressor, path: str | os.PathLike[str]) -> None:
     """Write a fitted model, with its certificate, to a JSON file that the command reads too.
 
     If writing fails, an earlier file stays as it was.
 
     Parameters
     ----------
-    model : WassersteinClassifier or WassersteinRegressor
+    model : estimator
         A fitted model whose classes, if any, are strings, numbers or booleans. A cross-validated
-        one is saved as the model that it chose.
+        one is saved as the model that it chose. One with a warped kernel is refused.
     path : str or path-like
         The file to write.
     """
-    if not isinstance(model, WassersteinModel):
+    if not isinstance(model, Model):
         raise TypeError(f"save takes a wasserfit model, not {type(model).__name__}; use pickle")
     check_is_fitted(model)
     fit = _core.Fit()
     saved = fit.model
     as_fitted = copy.copy(model).set_params(**model._fitted_params)
-    as_fitted.n_features_in_ = model.coef_.shape[-1]
-    saved.options = as_fitted._options()
-    saved.radius = model.radius_
+    as_fitted.n_features_in_ = model._basis.features if model._basis else model.coef_.shape[-1]
+    saved.options = as_fitted._options_as_fitted()
+    if isinstance(model, Robust):
+        saved.radius, saved.feature_radius = model.radius_, model.feature_radius_
     saved.features = as_fitted.n_features_in_
-    saved.coefficients, saved.intercepts = model._linear_functions()
+    saved.coefficients, saved.intercepts, saved.basis = model._functions()
     if model.scale_ is not None:
         saved.deviations = model.scale_
-    if isinstance(model, WassersteinClassifier):
+    if isinstance(model, Classifier):
         classes = model.classes_.tolist()
         if model.classes_.dtype.kind not in "biufUO" or not isinstance(
             classes[0], str | int | float
@@ -62,7 +67,7 @@ def save(model: WassersteinClassifier | WassersteinRegressor, path: str | os.Pat
     saved.schema = model._core_schema()
 
     certificates = [_core.Certificate() for _ in saved.intercepts]
-    for field, attribute in CERTIFICATE_FIELDS.items():
+    for field, attribute in model._certificate_fields().items():
         values = np.atleast_1d(getattr(model, attribute)).tolist()
         for certificate, value in zip(certificates, values, strict=True):
             setattr(certificate, field, value)
@@ -70,7 +75,7 @@ def save(model: WassersteinClassifier | WassersteinRegressor, path: str | os.Pat
     _core.save(fit, path)
 
 
-def load(path: str | os.PathLike[str]) -> WassersteinClassifier | WassersteinRegressor:
+def load(path: str | os.PathLike[str]) -> Classifier | Regressor:
     """Read a model that `save` or the command wrote.
 
     Parameters
@@ -80,21 +85,23 @@ def load(path: str | os.PathLike[str]) -> WassersteinClassifier | WassersteinReg
 
     Returns
     -------
-    model : WassersteinClassifier or WassersteinRegressor
+    model : estimator
         The fitted model. One that the command fitted to a table predicts from raw DataFrames, as
         the command does from files, and its ``encoded_names_`` name the entries of ``coef_``.
     """
     fit = _core.load(path)
     saved = fit.model
-    kind = WassersteinClassifier if saved.is_classifier else WassersteinRegressor
-    model = kind(**kind._params_from(saved))
+    kind: Any = WassersteinClassifier if saved.is_classifier else WassersteinRegressor
+    if saved.options.regularization is not None:
+        kind = RegularizedClassifier if saved.is_classifier else RegularizedRegressor
+    model: Classifier | Regressor = kind(**kind._params_from(saved))
     model._adopt(fit, {field: getattr(saved.schema, field) for field in _SCHEMA_FIELDS})
     model.n_features_in_ = len(saved.schema.encodings) or saved.features
     if names := _core.column_names(saved.schema):
         model.feature_names_in_ = np.array(names, dtype=object)
     if saved.schema.encodings:
         model.encoded_names_ = np.array(saved.schema.feature_names, dtype=object)
-    if isinstance(model, WassersteinClassifier):
+    if isinstance(model, Classifier):
         model.classes_ = np.array(saved.classes)
         model._multi_label = saved.multi_label
     return model

@@ -1,12 +1,12 @@
-"""What the two cross-validated estimators share. The search itself runs in the core."""
+"""What the cross-validated estimators share. The search itself runs in the core."""
 
 import copy
 import numbers
 import sys
 import threading
 import warnings
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,9 +17,12 @@ from sklearn.utils import _safe_indexing, indexable
 
 from wasserfit import _core
 from wasserfit._arrays import Data
-from wasserfit._base import WassersteinModel, convert
+from wasserfit._base import Model
+from wasserfit._parameters import convert, count
+from wasserfit.kernels._parameter import KernelParameter, to_core
 
 Rows = NDArray[np.intp]
+_Self = TypeVar("_Self", bound="CrossValidated")
 
 # The scores that the core computes itself, by its names and by scikit-learn's.
 _CORE_SCORINGS = {
@@ -62,21 +65,40 @@ def _call_scorer(scorer: Callable[..., float], arguments: tuple[Any, ...], weigh
     return float(scorer(*arguments))
 
 
-class CrossValidated(WassersteinModel):
-    """Chooses the ball by a grid search."""
+class CrossValidated(Model):
+    """Chooses a setting by a grid search."""
 
-    radii: ArrayLike | int | None
-    label_costs: ArrayLike | None
+    kernels: Sequence[KernelParameter] | None
     cv: Any
     scoring: str | Callable[..., float] | None
 
-    label_cost_: float
+    best_params_: dict[str, Any]
 
-    def _set_ball(self, options: _core.Options) -> None:
-        if self.__sklearn_is_fitted__():
-            options.radius, options.label_cost = self.radius_, self.label_cost_
+    # What varies beside the kernel: each name in a trial, and that of the list of its values.
+    _searched: ClassVar[dict[str, str]]
 
-    def _cross_validate(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> None:
+    def fit(
+        self: _Self,
+        X: Any,
+        y: Any,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> _Self:
+        """Score every setting, and fit the best to all the data.
+
+        Parameters
+        ----------
+        X, y, sample_weight
+            As without cross-validation. The scores are weighted too.
+        groups : array-like of shape (n_samples,), default=None
+            For the splitter: rows that must not be parted.
+
+        Returns
+        -------
+        self : object
+            The fitted estimator.
+        """
+
         def solve(data: Data, options: _core.Options) -> _core.Fit:
             search = self._grid()
             held_out = self._add_folds(search, X, y, groups, len(data[1]))
@@ -92,16 +114,34 @@ class CrossValidated(WassersteinModel):
             return fit
 
         self._fit(X, y, sample_weight, solve)
+        return self
 
     def _grid(self) -> _core.Search:
         search = _core.Search()
-        if isinstance(self.radii, numbers.Integral):
-            search.radius_count = max(-1, min(int(self.radii), 2**31 - 1))
-        elif self.radii is not None:
-            search.radii = _values("radii", self.radii)
-        if self.label_costs is not None:
-            search.label_costs = _values("label_costs", self.label_costs)
+        for name in self._searched.values():
+            given = getattr(self, name)
+            if isinstance(given, numbers.Integral) and name != "label_costs":
+                search.radius_count = count(given)
+            elif given is not None:
+                setattr(search, name, _values(name, given))
+        if self.kernels is not None:
+            if not isinstance(self.kernels, list | tuple) or not self.kernels:
+                raise ValueError(f"kernels must be a list of at least one, not {self.kernels!r}")
+            if self.kernel is not None:
+                raise ValueError("give kernel or kernels, not both")
+            search.kernels = [None if k is None else to_core(k) for k in self.kernels]
         return search
+
+    def _kernel_at(self, position: int) -> Any:
+        return self.kernel if self.kernels is None else self.kernels[position]
+
+    def _chosen_kernel(self) -> Any:
+        return self.best_params_.get("kernel", self.kernel)
+
+    def _options_as_fitted(self) -> _core.Options:
+        chosen = copy.copy(self)
+        chosen.__dict__.update(self.best_params_)
+        return Model._options_as_fitted(chosen)
 
     def _add_folds(
         self, search: _core.Search, X: Any, y: Any, groups: Any, rows: int
@@ -140,8 +180,8 @@ class CrossValidated(WassersteinModel):
 
         def score(fitted: _core.FoldModel) -> float:
             model = copy.copy(self)
-            model._set_functions(fitted.coefficients, fitted.intercepts)
-            model.radius_, model.label_cost_ = fitted.radius, fitted.label_cost
+            model._set_functions(fitted, self._kernel_at(fitted.kernel))
+            model.__dict__.update({f"{name}_": getattr(fitted, name) for name in self._searched})
             rows = held_out[fitted.fold]
             arguments = model, _safe_indexing(X, rows), _safe_indexing(y, rows)
             with one_at_a_time:
@@ -151,24 +191,38 @@ class CrossValidated(WassersteinModel):
 
     def _adopt_selection(self, selection: _core.Selection) -> None:
         trials = selection.trials
-        params = [{"radius": trial.radius, "label_cost": trial.label_cost} for trial in trials]
+        params = [{name: getattr(trial, name) for name in self._searched} for trial in trials]
+        if self.kernels is not None:
+            for setting, trial in zip(params, trials, strict=True):
+                setting["kernel"] = self.kernels[trial.kernel]
         scores = selection.sign * np.array([trial.scores for trial in trials])
         means = selection.sign * np.array([trial.mean for trial in trials])
         descending = np.sort(-means)
         ranks = 1 + np.searchsorted(descending, -means)
         ranks[selection.best] = 1
         self.cv_results_ = {
-            "param_radius": np.array([trial.radius for trial in trials]),
-            "param_label_cost": np.array([trial.label_cost for trial in trials]),
+            **{f"param_{name}": np.array([each[name] for each in params]) for name in params[0]},
             "params": params,
             **{f"split{k}_test_score": column for k, column in enumerate(scores.T)},
             "mean_test_score": means,
             "std_test_score": np.array([trial.deviation for trial in trials]),
             "rank_test_score": ranks,
         }
-        self.radii_ = np.array(selection.radii)
-        self.label_costs_ = np.array(selection.label_costs)
         self.best_index_ = selection.best
         self.best_params_ = params[selection.best]
         self.best_score_ = float(means[selection.best])
-        self.label_cost_ = self.best_params_["label_cost"]
+        for name, plural in self._searched.items():
+            setattr(self, f"{name}_", self.best_params_[name])
+            setattr(self, f"{plural}_", np.array(getattr(selection, plural)))
+
+
+class RobustSearch(CrossValidated):
+    """Chooses the radius and the label cost."""
+
+    _searched: ClassVar[dict[str, str]] = {"radius": "radii", "label_cost": "label_costs"}
+
+
+class ClassicalSearch(CrossValidated):
+    """Chooses alpha."""
+
+    _searched: ClassVar[dict[str, str]] = {"alpha": "alphas"}

@@ -44,7 +44,10 @@ def _as_table(X: Any) -> Any:
 
 
 def score_table(
-    X: Any, schema: _core.Schema, functions: tuple[Doubles, Doubles], threads: int
+    X: Any,
+    schema: _core.Schema,
+    functions: tuple[Doubles, Doubles, _core.Basis | None],
+    threads: int,
 ) -> Doubles:
     """Return the scores of a DataFrame's or an array's rows, one after the other."""
     X = _as_table(X)

@@ -53,7 +53,7 @@ double automatic_radius(const Formulation& formulation, double label_cost) {
   const Sample& sample = formulation.sample();
   const double noise =
       kShareOfNoise *
-      noise_length(capped(formulation.coordinates().spreads()), formulation.transport_norm()) /
+      noise_length(capped(formulation.spreads()), formulation.transport_norm()) /
       std::sqrt(sample.size());
   if (!formulation.classifies())
     return noise * regression_slope(formulation.problem(0, {0, infinity}));

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "fit/automatic_radius.hpp"
 #include "fit/final_fit.hpp"
 #include "fit/messages.hpp"
@@ -19,16 +21,19 @@ double seconds_since(Clock::time_point start) {
 
 Model empty_model(const Formulation& formulation, const Options& options) {
   const Sample& sample = formulation.sample();
-  const Vector& deviations = formulation.coordinates().deviations();
+  const Vector& deviations = formulation.deviations();
   Model model;
   model.options = options;
   model.options.task = formulation.classifies() ? Task::classification : Task::regression;
   model.options.progress = nullptr;
   model.options.interrupt = nullptr;
-  model.radius =
-      options.radius ? *options.radius : automatic_radius(formulation, options.label_cost);
+  if (!options.regularization) {
+    const double cost = options.label_cost;
+    model.radius = options.radius ? *options.radius : formulation.given_radius({automatic_radius(formulation, cost), cost});
+    model.feature_radius = formulation.lifted_radius({model.radius, cost});
+  }
   model.features = sample.matrix()->columns();
-  model.coefficients.resize(sample.outputs() * model.features);
+  model.coefficients.resize(sample.outputs() * formulation.coordinates().width());
   model.intercepts.resize(sample.outputs());
   model.deviations.assign(deviations.begin(), deviations.end());
   model.classes = sample.classes();
@@ -48,34 +53,47 @@ StepCounter steps_for(const Options& options, Index output, Clock::time_point be
 
 }  // namespace
 
+void for_each_output(const Formulation& formulation, double most_cost, const std::function<void(Index)>& task) {
+  const Index outputs = formulation.sample().outputs();
+  if (formulation.coordinates().pass_cost() < most_cost) return parallel_for(outputs, task);
+  for (Index output = 0; output < outputs; ++output) task(output);
+}
+
+double work_of(const Dataset& data, bool has_kernel) {
+  return 8 * (stored_values(data.features) + (has_kernel ? std::pow(data.targets.size(), 2) : 0));
+}
+
 Fit final_fit(const Formulation& formulation, const Options& options, const WarmStart& start,
               Clock::time_point began) {
   Fit fit{empty_model(formulation, options), {}};
   Model& model = fit.model;
-  const bool is_warm = !start.coefficients.empty();
+  const bool is_warm = !start.coefficients.empty() && !options.kernel;
   if (is_warm && (start.coefficients.size() != model.coefficients.size() ||
                   start.intercepts.size() != model.intercepts.size())) {
     throw InvalidInput("a warm start needs a model with as many features and classes as the data");
   }
   fit.summary.certificates.resize(model.outputs());
+  const Index width = formulation.coordinates().width();
+  const Ball ball{options.regularization ? options.regularization->alpha : model.radius, options.label_cost};
   const auto fit_output = [&](Index output) {
-    const Index first = output * model.features;
+    const Index first = output * width;
     Hints hints;
     if (is_warm) {
-      hints.starts = {formulation.to_solver_units(start.coefficients.subspan(first, model.features),
+      hints.starts = {formulation.to_solver_units(start.coefficients.subspan(first, width),
                                                   start.intercepts[output])};
     }
-    const Solution solution = solve(formulation.problem(output, {model.radius, options.label_cost}),
+    const Solution solution = solve(formulation.problem(output, ball),
                                     options.tol, steps_for(options, output, began), hints);
-    fit.summary.certificates[output] = solution.certificate;
+    Certificate& certificate = fit.summary.certificates[output] = solution.certificate;
+    if (options.regularization) {  // its objective is a sum
+      for (double* value : {&certificate.worst_case_loss, &certificate.lower_bound})
+        *value *= formulation.sample().total_weight(output);
+    }
     model.intercepts[output] = formulation.to_data_units(
-        solution.coefficients, std::span(model.coefficients).subspan(first, model.features));
+        solution.coefficients, std::span(model.coefficients).subspan(first, width));
   };
-  if (formulation.sample().matrix()->pass_cost() < kSmallPass) {
-    parallel_for(model.outputs(), fit_output);
-  } else {
-    for (Index output = 0; output < model.outputs(); ++output) fit_output(output);
-  }
+  for_each_output(formulation, kSmallPass, fit_output);
+  model.basis = formulation.settle(model.outputs(), model.coefficients);
   fit.summary.warnings = warnings_about(model, fit.summary.certificates);
   fit.summary.seconds = seconds_since(began);
   return fit;
@@ -83,13 +101,12 @@ Fit final_fit(const Formulation& formulation, const Options& options, const Warm
 
 Fit fit(const Dataset& data, const Options& options, const WarmStart& start) {
   const Clock::time_point began = Clock::now();
-  constexpr double kWorkPerValue = 8;
   keep_freed_memory();
   Fit result;
   with_threads(
-      options.threads, kWorkPerValue * stored_values(data.features), options.interrupt, [&] {
+      options.threads, work_of(data, options.kernel.has_value()), options.interrupt, [&] {
         const MatrixPtr matrix = view_of(data.features);
-        const Task task = validate(options, matrix->columns());
+        const Task task = validate(options, *matrix);
         const Formulation formulation(
             Sample(matrix, outcomes_to_fit(data, matrix->rows(), task, options.class_weight),
                    options.class_weight),

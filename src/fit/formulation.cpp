@@ -1,45 +1,74 @@
 #include "fit/formulation.hpp"
 
-#include <utility>
-
+#include "fit/linear_coordinates.hpp"
 #include "fit/risks.hpp"
 
 namespace wasserfit {
 
 Formulation::Formulation(Sample sample, const Options& options)
-    : options_(options),
-      loss_(make_loss(options.loss)),
-      sample_(std::move(sample)),
-      coordinates_(sample_.matrix(), sample_.weights(), options) {
-  if (!classifies() && coordinates_.has_intercept()) {
-    const Vector targets = sample_.targets();
-    target_offset_ = targets[0] + sample_.weights().dot((targets.array() - targets[0]).matrix());
+    : options_(options), loss_(make_loss(options.loss)), sample_(std::move(sample)) {
+  if (options.kernel) {
+    coordinates_ = lift_.emplace(sample_, options).coordinates();
+    deviations_ = lift_->deviations();
+  } else {
+    const auto linear = std::make_shared<LinearCoordinates>(sample_.matrix(), sample_.weights(), options);
+    coordinates_ = linear;
+    deviations_ = linear->deviations();
   }
+  if (classifies()) return;
+  const Eigen::ArrayXd targets = sample_.targets();
+  if (coordinates_->has_intercept())
+    target_offset_ = targets[0] + sample_.weights().dot((targets - targets[0]).matrix());
+  if (loss_ == nullptr && options.regularization)
+    loss_ = make_square_loss(sample_.weights().dot((targets - target_offset_).abs().matrix()));
 }
 
 Norm Formulation::transport_norm() const {
+  if (options_.regularization) return options_.regularization->penalty == PenaltyKind::l1 ? Norm::max : Norm::two;
   if (options_.norm == 2) return Norm::two;
   return options_.norm == 1 ? Norm::one : Norm::max;
 }
 
+Vector Formulation::spreads() const {
+  return lift_ ? Vector::Constant(1, coordinates_->spreads().norm()) : coordinates_->spreads();
+}
+
+double Formulation::lifted_radius(Ball ball) const {
+  return lift_ && lift_->growth() ? lift_->growth()->lift(ball.radius, ball.label_cost) : ball.radius;
+}
+
+double Formulation::given_radius(Ball lifted) const {
+  return lift_ && lift_->growth() ? lift_->growth()->lower(lifted.radius, lifted.label_cost) : lifted.radius;
+}
+
 Problem Formulation::problem(Index output, Ball ball) const {
-  Problem problem{coordinates_.design(classifies() ? sample_.signs(output) : Vector()),
+  Problem problem{coordinates_->design(classifies() ? sample_.signs(output) : Vector()),
                   classifies() ? Vector() : Vector(sample_.targets().array() - target_offset_),
                   sample_.weights(output),
                   {},
-                  {},
-                  coordinates_.column_sizes()};
-  set_ball(ball, problem);
+                  coordinates_->penalty(ball.radius > 0),
+                  coordinates_->column_sizes()};
+  set_ball(output, ball, problem);
   return problem;
 }
 
-void Formulation::set_ball(Ball ball, Problem& problem) const {
+void Formulation::set_ball(Index output, Ball ball, Problem& problem) const {
+  Penalty& penalty = problem.penalty;
   problem.risk = make_risk(loss_, classifies() && ball.radius > 0 ? ball.label_cost : infinity);
-  problem.penalty = coordinates_.penalty(ball.radius > 0);
-  problem.penalty.budget = ball.radius * lipschitz(problem.risk);
-  problem.penalty.norm = dual(transport_norm());
-  problem.penalty.target_size = classifies() ? 0 : 1 / ball.label_cost;
-  problem.penalty.joint = options_.metric == Metric::joint;
+  penalty.norm = dual(transport_norm());
+  if (options_.regularization) {
+    penalty.budget = ball.radius / sample_.total_weight(output);
+    penalty.squared = penalty.norm == Norm::two && penalty.budget > 0;
+    return;
+  }
+  penalty.budget = lifted_radius(ball) * lipschitz(problem.risk);
+  penalty.target_size = classifies() ? 0 : 1 / ball.label_cost;
+  penalty.joint = options_.metric == Metric::joint;
+}
+
+std::optional<Basis> Formulation::settle(Index outputs, std::vector<double>& coefficients) const {
+  if (!lift_) return std::nullopt;
+  return lift_->settle(sample_, outputs, coefficients);
 }
 
 }  // namespace wasserfit

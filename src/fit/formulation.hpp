@@ -1,11 +1,10 @@
 #pragma once
 
-#include "fit/coordinates.hpp"
-#include "fit/sample.hpp"
+#include "fit/lift.hpp"
 
 namespace wasserfit {
 
-/// What a search varies.
+/// What a search varies. A classical model has its alpha in the radius's place.
 struct Ball {
   double radius;
   double label_cost;
@@ -17,29 +16,44 @@ class Formulation {
   /// The options are valid, and outlive it. Throws InvalidInput.
   Formulation(Sample sample, const Options& options);
 
+  [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] const Sample& sample() const { return sample_; }
-  [[nodiscard]] const Coordinates& coordinates() const { return coordinates_; }
+  [[nodiscard]] const Coordinates& coordinates() const { return *coordinates_; }
   [[nodiscard]] bool classifies() const { return !sample_.classes().empty(); }
   [[nodiscard]] Norm transport_norm() const;
+  /// Of the original features, with `standardize`.
+  [[nodiscard]] const Vector& deviations() const { return deviations_; }
+  /// The coordinates' own; a kernel's features count as one.
+  [[nodiscard]] Vector spreads() const;
+
+  /// The radius where the coordinates are, which is another if it was given in input space.
+  [[nodiscard]] double lifted_radius(Ball ball) const;
+  /// The reverse.
+  [[nodiscard]] double given_radius(Ball lifted) const;
 
   [[nodiscard]] Problem problem(Index output, Ball ball) const;
-  /// Changes the ball of such a problem, or of one that stands in for it with the same columns.
-  void set_ball(Ball ball, Problem& problem) const;
+  /// Changes the ball of such a problem, or of one that stands in for it. Which
+  /// columns are free stays as it was.
+  void set_ball(Index output, Ball ball, Problem& problem) const;
 
-  /// Writes the coefficients, and returns the intercept.
+  /// Writes `coordinates().width()` coefficients, and returns the intercept.
   double to_data_units(const Vector& solved, std::span<double> coefficients) const {
-    return coordinates_.to_data_units(solved, target_offset_, coefficients);
+    return coordinates_->to_data_units(solved, target_offset_, coefficients);
   }
   [[nodiscard]] Vector to_solver_units(std::span<const double> coefficients,
                                        double intercept) const {
-    return coordinates_.to_solver_units(coefficients, intercept, target_offset_);
+    return coordinates_->to_solver_units(coefficients, intercept, target_offset_);
   }
+  /// With a kernel: turns those coefficients, for any number of outputs, into a basis's.
+  std::optional<Basis> settle(Index outputs, std::vector<double>& coefficients) const;
 
  private:
   const Options& options_;
   LossPtr loss_;
   Sample sample_;
-  Coordinates coordinates_;
+  std::optional<Lift> lift_;
+  std::shared_ptr<const Coordinates> coordinates_;
+  Vector deviations_;
   double target_offset_ = 0;
 };
 

@@ -1,8 +1,8 @@
 #include "fit/messages.hpp"
 
 #include <algorithm>
-#include <array>
-#include <charconv>
+
+#include "problem/require.hpp"
 
 namespace wasserfit {
 namespace {
@@ -10,8 +10,12 @@ namespace {
 std::string explain(Status status, const Model& model, double gap) {
   const std::string missed = "the fit stopped at a duality gap of " + brief(gap) + ", above tol (" +
                              brief(model.options.tol) + "), ";
+  const std::optional<Regularization>& classical = model.options.regularization;
+  const bool unpenalised = (classical ? classical->alpha : model.radius) == 0;
   switch (status) {
     case Status::constant:
+      if (classical)
+        return "at alpha " + brief(classical->alpha) + " the coefficients are all zero; try a smaller alpha";
       return "at radius " + brief(model.radius) +
              " the best model uses no feature that can move, so those coefficients are all zero; "
              "try a smaller radius" +
@@ -20,24 +24,19 @@ std::string explain(Status status, const Model& model, double gap) {
                   : "");
     case Status::no_minimiser:
       return "the classes are separable, so no minimiser exists: the loss keeps falling as the "
-             "coefficients grow; a positive radius, with finite feature costs, gives one";
+             "coefficients grow; a positive " + std::string(classical ? "alpha" : "radius, with finite feature costs,") + " gives one";
     case Status::iteration_limit:
       return missed + "after max_iter (" + std::to_string(model.options.max_iter) +
              ") steps; raise max_iter";
     default:
+      if (model.options.kernel && unpenalised)
+        return missed + "because without a penalty the kernel must interpolate; take a positive " + (classical ? "alpha" : "radius");
       return missed +
              "because rounding errors allow no more; standardize the features or raise tol";
   }
 }
 
 }  // namespace
-
-std::string brief(double value) {
-  std::array<char, 32> text{};
-  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value,
-                                     std::chars_format::general, 3)
-                           .ptr};
-}
 
 std::vector<Warning> warnings_about(const Model& model,
                                     const std::vector<Certificate>& certificates) {

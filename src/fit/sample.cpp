@@ -25,10 +25,10 @@ void weigh_classes(const Classes& classes, Index count, const ClassWeight& rule,
 
 }  // namespace
 
-Sample::Sample(MatrixPtr matrix, Outcomes outcomes, ClassWeight class_weight)
+Sample::Sample(MatrixPtr matrix, Outcomes outcomes, ClassWeight class_weight, Indices origins)
     : matrix_(std::move(matrix)),
       outcomes_(std::move(outcomes)),
-      class_weight_(std::move(class_weight)) {
+      class_weight_(std::move(class_weight)), origins_(std::move(origins)) {
   if (!is_multi_label()) {
     weigh_classes(outcomes_.targets.row(0), std::ssize(classes()), class_weight_,
                   outcomes_.weights);
@@ -38,11 +38,12 @@ Sample::Sample(MatrixPtr matrix, Outcomes outcomes, ClassWeight class_weight)
     const Indices kept = nonzeros(weights());
     matrix_ = matrix_->select_rows(kept, {});
     outcomes_ = outcomes_.select_rows(kept);
+    origins_ = this->origins(kept);
   }
   // Weights count rows, unless they are so small that they can only be shares.
-  const double total = weights().sum();
-  outcomes_.weights /= total;
-  size_ = std::max(total, 1 / weights().squaredNorm());
+  total_weight_ = weights().sum();
+  outcomes_.weights /= total_weight_;
+  size_ = std::max(total_weight_, 1 / weights().squaredNorm());
 }
 
 Vector Sample::signs(Index output) const {
@@ -51,11 +52,26 @@ Vector Sample::signs(Index output) const {
   return 2 * (targets.row(0).array() == static_cast<double>(output)).cast<double>() - 1;
 }
 
-Vector Sample::weights(Index output) const {
-  if (!is_multi_label()) return weights();
+Vector Sample::label_weights(Index output) const {
   Vector result = weights();
   weigh_classes(outcomes_.targets.row(output), 2, class_weight_, result);
+  return result;
+}
+
+Vector Sample::weights(Index output) const {
+  if (!is_multi_label()) return weights();
+  const Vector result = label_weights(output);
   return result / result.sum();
+}
+
+double Sample::total_weight(Index output) const {
+  return total_weight_ * (is_multi_label() ? label_weights(output).sum() : 1);
+}
+
+Indices Sample::origins(Indices rows) const {
+  if (origins_.empty()) return rows;
+  for (Index& row : rows) row = origins_[row];
+  return rows;
 }
 
 }  // namespace wasserfit

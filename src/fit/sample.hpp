@@ -8,8 +8,8 @@ namespace wasserfit {
 /// The rows that count in a fit, with their targets and weights.
 class Sample {
  public:
-  /// Some row must have weight.
-  Sample(MatrixPtr matrix, Outcomes outcomes, ClassWeight class_weight);
+  /// Some row must have weight. `origins` is empty, or the rows' numbers in the caller's data.
+  Sample(MatrixPtr matrix, Outcomes outcomes, ClassWeight class_weight, Indices origins = {});
 
   [[nodiscard]] const MatrixPtr& matrix() const { return matrix_; }
   /// Empty for regression.
@@ -23,13 +23,21 @@ class Sample {
   /// They add up to 1. Only several labels with class weights differ by output.
   [[nodiscard]] const Vector& weights() const { return outcomes_.weights; }
   [[nodiscard]] Vector weights(Index output) const;
+  /// What the caller's weights, times those of the classes, add up to.
+  [[nodiscard]] double total_weight(Index output) const;
+  /// The caller's numbers for these rows.
+  [[nodiscard]] Indices origins(Indices rows) const;
   /// How many rows the weights stand for.
   [[nodiscard]] double size() const { return size_; }
 
  private:
+  [[nodiscard]] Vector label_weights(Index output) const;
+
   MatrixPtr matrix_;
   Outcomes outcomes_;
   ClassWeight class_weight_;
+  Indices origins_;
+  double total_weight_ = 0;
   double size_ = 0;
 };
 

@@ -3,7 +3,9 @@
 #include <cmath>
 #include <string>
 
+#include "fit/precomputed.hpp"
 #include "fit/risks.hpp"
+#include "kernels/basis.hpp"
 #include "wasserfit/errors.hpp"
 
 namespace wasserfit {
@@ -29,6 +31,34 @@ void validate_costs(const Options& options, Index features) {
   }
 }
 
+bool has_costs(const Options& options) {
+  return !options.feature_costs.empty() || !options.feature_cost_matrix.empty();
+}
+
+void validate_kernel(const Options& options, const Kernel& kernel) {
+  validate(kernel);
+  require(options.norm == 2, "norm", "2 with a kernel", options.norm);
+  for (const double cost : options.feature_costs)
+    require(cost < infinity, "each of feature_costs", "finite with a kernel, which sees the features times their costs", cost);
+  if (kernel.is_precomputed() && (options.standardize || has_costs(options)))
+    throw InvalidInput("a precomputed kernel takes neither standardize nor feature_costs; scale the features before computing it");
+}
+
+void validate_regularization(const Options& options, const Regularization& regularization, Index features) {
+  const auto& [alpha, penalty, tikhonov] = regularization;
+  require(alpha >= 0 && alpha < infinity, "alpha", "finite and not negative", alpha);
+  if (options.radius || options.norm != 2 || options.label_cost != infinity || has_costs(options) ||
+      options.metric != Metric::separable || options.radius_space != RadiusSpace::feature) {
+    throw InvalidInput("a classical model has no adversary: beside alpha and a penalty, give no radius, norm, label cost, metric or feature costs");
+  }
+  if (options.kernel && (penalty == PenaltyKind::l1 || !tikhonov.empty()))
+    throw InvalidInput("with a kernel the penalty is l2, and takes no tikhonov matrix");
+  if (penalty == PenaltyKind::l1 && !tikhonov.empty()) throw InvalidInput("a tikhonov matrix is for the l2 penalty");
+  if (std::ssize(tikhonov) % features != 0)
+    throw InvalidInput("tikhonov must have a column for each of the " + std::to_string(features) + " features");
+  for (const double entry : tikhonov) require(std::abs(entry) < 1e100, "each entry of tikhonov", "finite", entry);
+}
+
 Task resolve_task(const Options& options) {
   const std::optional<Task> implied = task_of(options.loss);
   if (implied && options.task && implied != options.task) {
@@ -43,10 +73,10 @@ Task resolve_task(const Options& options) {
 
 }  // namespace
 
-void require(bool holds, std::string_view name, std::string_view rule, double value) {
-  if (holds) return;
-  throw InvalidInput(std::string(name) + " must be " + std::string(rule) + ", not " +
-                     (std::isnan(value) ? "NaN" : to_string(value)));
+Task validate(const Options& options, const Matrix& matrix) {
+  const Task task = validate(options, matrix.columns());
+  if (options.kernel && options.kernel->is_precomputed()) require_kernel_matrix(matrix);
+  return task;
 }
 
 Task validate(const Options& options, Index features) {
@@ -62,6 +92,8 @@ Task validate(const Options& options, Index features) {
   require(options.max_iter >= 1, "max_iter", "at least 1", options.max_iter);
   require(options.threads >= 0, "threads", "at least 0", options.threads);
   validate_costs(options, features);
+  if (options.kernel) validate_kernel(options, *options.kernel);
+  if (options.regularization) validate_regularization(options, *options.regularization, features);
   for (const Index feature : options.indicators) {
     require(feature >= 0 && feature < features, "each of indicators", "a feature's position",
             static_cast<double>(feature));

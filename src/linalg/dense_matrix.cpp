@@ -115,8 +115,8 @@ class DenseMatrix final : public Matrix {
     return {origin + means, (sums.tail(columns()) - means.cwiseAbs2()).cwiseAbs()};
   }
 
-  [[nodiscard]] Vector row(Index index) const override {
-    return Vector::NullaryExpr(columns(), [&](Index j) { return entry(index, j); });
+  void gather(Index row, std::span<const Index> columns, double* result) const override {
+    for (const Index j : columns) *result++ = entry(row, j);
   }
 
   [[nodiscard]] MatrixPtr select_rows(const Indices& rows,

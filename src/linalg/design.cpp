@@ -13,7 +13,15 @@ Design::Design(MatrixPtr matrix, Vector scales, bool intercept, Vector signs)
       intercept_(intercept),
       signs_(std::move(signs)) {}
 
+Design::Design(KernelMatrixPtr kernel, bool intercept, Vector signs)
+    : kernel_(std::move(kernel)), intercept_(intercept), signs_(std::move(signs)) {}
+
 void Design::multiply(const Vector& vector, Vector& result) const {
+  if (kernel_) {
+    result = kernel_->multiply(vector.head(rows())).array() + (intercept_ ? vector[rows()] : 0.0);
+    if (signs_.size() > 0) result.array() *= signs_.array();
+    return;
+  }
   const Vector scaled = vector.head(scales_.size()).cwiseProduct(scales_);
   const double intercept = intercept_ ? vector[scales_.size()] : 0.0;
   const bool is_signed = signs_.size() > 0;
@@ -29,6 +37,12 @@ void Design::multiply(const Vector& vector, Vector& result) const {
 }
 
 Vector Design::multiply_transposed(const Vector& vector) const {
+  if (kernel_) {
+    Vector result(columns());
+    result.head(rows()) = signs_.size() > 0 ? vector.cwiseProduct(signs_) : vector;
+    if (intercept_) result[rows()] = result.head(rows()).sum();
+    return result;
+  }
   const Index features = scales_.size();
   const bool is_signed = signs_.size() > 0;
   Vector signed_vector = large_vector(signs_.size());

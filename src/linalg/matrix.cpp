@@ -20,6 +20,12 @@ void Matrix::multiply_transposed(const double* vector, double* result) const {
       result);
 }
 
+Vector Matrix::row(Index index) const {
+  Vector values(columns_);
+  gather(index, first_indices(columns_), values.data());
+  return values;
+}
+
 void Matrix::sum_over_blocks(double work, Index size,
                              const std::function<void(Range, double*)>& add, double* result) const {
   const Blocks blocks(rows_, work, 3 * static_cast<double>(size));

@@ -25,6 +25,8 @@ class SparseLines {
   [[nodiscard]] virtual double square(Index line, const double* weights) const = 0;
   /// result[j] += factor weights[j] value; no weights means ones.
   virtual void add(Index line, double factor, const double* weights, double* result) const = 0;
+  /// Appends the line's entries to those of compressed rows.
+  virtual void append(Index line, Rows& rows) const = 0;
   /// Asks the processor to fetch the line.
   virtual void prefetch(Index line) const = 0;
   /// A copy, whose rows are the columns.
@@ -63,7 +65,9 @@ class Matrix {
   /// The weights are positive and add up to 1.
   [[nodiscard]] virtual Moments moments(const Vector& weights) const = 0;
   /// One row, with its zeros.
-  [[nodiscard]] virtual Vector row(Index index) const = 0;
+  [[nodiscard]] Vector row(Index index) const;
+  /// Writes its entries in these columns.
+  virtual void gather(Index row, std::span<const Index> columns, double* result) const = 0;
 
   /// Copies of a part; the indices ascend. The columns of `more` become further rows.
   [[nodiscard]] virtual MatrixPtr select_rows(const Indices& rows,

@@ -1,9 +1,13 @@
 #include "linalg/memory.hpp"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <memory>
+#include <algorithm>
+#include <fstream>
 #include <mutex>
 
 namespace wasserfit {
@@ -14,6 +18,16 @@ void keep_freed_memory() {
     void* volatile block = std::malloc(std::size_t{24} << 20);
     std::free(block);
   });
+}
+
+double memory_limit() {
+  double bytes =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  if (double most = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> most)
+    bytes = std::min(bytes, most);
+  if (rlimit own{}; getrlimit(RLIMIT_AS, &own) == 0)
+    bytes = std::min(bytes, static_cast<double>(own.rlim_cur));
+  return bytes;
 }
 
 void prefer_huge_pages([[maybe_unused]] double* values, [[maybe_unused]] Index count) {

@@ -86,6 +86,12 @@ class SparseMatrix final : public Matrix, public SparseLines {
     }
   }
 
+  void append(Index row, Rows& rows) const override {
+    rows.values.insert(rows.values.end(), values_ + starts_[row], values_ + starts_[row + 1]);
+    rows.column_indices.insert(rows.column_indices.end(), indices_ + starts_[row],
+                               indices_ + starts_[row + 1]);
+  }
+
   void prefetch(Index row) const override {
     for (Index k = starts_[row]; k < std::min<Index>(starts_[row + 1], starts_[row] + 64); k += 8) {
       __builtin_prefetch(values_ + k);
@@ -154,10 +160,12 @@ class SparseMatrix final : public Matrix, public SparseLines {
     return {origin + sums.row(0).transpose(), (sums.row(1) - sums.row(0).cwiseAbs2()).cwiseAbs()};
   }
 
-  [[nodiscard]] Vector row(Index index) const override {
-    Vector result = Vector::Zero(columns());
-    for_entries(index, [&](Index j, double value) { result[j] = value; });
-    return result;
+  void gather(Index row, std::span<const Index> columns, double* result) const override {
+    const Integer* const end = indices_ + starts_[row + 1];
+    for (const Index j : columns) {
+      const Integer* const place = std::lower_bound(indices_ + starts_[row], end, j);
+      *result++ = place != end && *place == j ? values_[place - indices_] : 0.0;
+    }
   }
 
   [[nodiscard]] MatrixPtr select_rows(const Indices& rows,

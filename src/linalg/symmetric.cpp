@@ -16,10 +16,6 @@ constexpr Index kWide = 3;
 
 Index round_up(Index value, Index multiple) { return (value + multiple - 1) / multiple * multiple; }
 
-Patch patch_of(const Eigen::MatrixXd& matrix, Index row, Index column, Index rows, Index columns) {
-  return {const_cast<double*>(&matrix(row, column)), rows, columns, matrix.rows()};
-}
-
 template <class Pack>
 void add_column_products(const Patch& panel, Index row, Index column, Symmetric& result) {
   const double* left = panel.values + row * panel.stride;

@@ -9,6 +9,15 @@
 
 namespace wasserfit {
 
+inline Patch patch_of(const Eigen::MatrixXd& matrix, Index row, Index column, Index rows,
+                      Index columns) {
+  return {const_cast<double*>(&matrix(row, column)), rows, columns, matrix.rows()};
+}
+
+inline Patch whole(const Eigen::MatrixXd& matrix) {
+  return patch_of(matrix, 0, 0, matrix.rows(), matrix.cols());
+}
+
 /// Writes the vectors numbered by the range into the rows of a panel, from its first row on.
 using PanelFiller = std::function<void(Range, Patch)>;
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <utility>
 
-#include "wasserfit/errors.hpp"
+#include "problem/require.hpp"
 #include "wasserfit/options.hpp"
 #include "wasserfit/runtime.hpp"
 #include "wasserfit/selection.hpp"
@@ -20,17 +20,10 @@ constexpr std::array<std::string_view, 5> kStatuses = {"optimal", "constant", "n
 
 constexpr std::array<std::string_view, 7> kScorings = {
     "accuracy", "auc", "average_precision", "log_loss", "mae", "rmse", "pinball"};
+constexpr std::array<std::string_view, 2> kSpaces = {"feature", "input"};
+constexpr std::array<std::string_view, 2> kPenalties = {"l2", "l1"};
+constexpr std::array<std::string_view, 3> kApproximations = {"none", "fourier", "nystroem"};
 constexpr std::array<std::string_view, 3> kColumnKinds = {"number", "date", "category"};
-
-std::size_t position(std::span<const std::string_view> names, std::string_view name,
-                     const std::string& what) {
-  std::string known;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (names[i] == name) return i;
-    known += (i == 0 ? "" : ", ") + std::string(names[i]);
-  }
-  throw InvalidInput(what + " must be one of " + known + ", not '" + std::string(name) + "'");
-}
 
 // Between a loss and LossParameters, in either direction.
 template <class From, class To>
@@ -42,15 +35,10 @@ void copy_parameters(const From& from, To& to) {
   if constexpr (requires { to.offsets = from.offsets; }) to.offsets = from.offsets;
 }
 
-template <class... Kinds>
-Loss find_loss(std::string_view name, std::type_identity<std::variant<Kinds...>> /*all*/) {
-  return std::array{Loss(Kinds{})...}.at(position(std::array{Kinds::name...}, name, "loss"));
-}
-
 }  // namespace
 
 Loss loss_from_name(std::string_view name, const LossParameters& parameters) {
-  Loss loss = find_loss(name, std::type_identity<Loss>{});
+  Loss loss = alternative_named<Loss>(name, "loss");
   std::visit([&](auto& kind) { copy_parameters(parameters, kind); }, loss);
   return loss;
 }
@@ -80,22 +68,34 @@ std::string_view name_of(ColumnKind kind) {
   return kColumnKinds.at(static_cast<std::size_t>(kind));
 }
 
+std::string_view name_of(RadiusSpace space) { return kSpaces.at(static_cast<std::size_t>(space)); }
+
+RadiusSpace radius_space_from_name(std::string_view name) { return static_cast<RadiusSpace>(position_of(kSpaces, name, "radius_space")); }
+
+std::string_view name_of(PenaltyKind penalty) { return kPenalties.at(static_cast<std::size_t>(penalty)); }
+
+PenaltyKind penalty_from_name(std::string_view name) { return static_cast<PenaltyKind>(position_of(kPenalties, name, "penalty")); }
+
+std::string_view name_of(Approximation approximation) { return kApproximations.at(static_cast<std::size_t>(approximation)); }
+
+Approximation approximation_from_name(std::string_view name) { return static_cast<Approximation>(position_of(kApproximations, name, "approximation")); }
+
 Scoring scoring_from_name(std::string_view name) {
-  return static_cast<Scoring>(position(kScorings, name, "scoring"));
+  return static_cast<Scoring>(position_of(kScorings, name, "scoring"));
 }
 
 ColumnKind column_kind_from_name(std::string_view name) {
-  return static_cast<ColumnKind>(position(kColumnKinds, name, "kind"));
+  return static_cast<ColumnKind>(position_of(kColumnKinds, name, "kind"));
 }
 
 Task task_from_name(std::string_view name) {
-  return static_cast<Task>(position(kTasks, name, "task"));
+  return static_cast<Task>(position_of(kTasks, name, "task"));
 }
 Metric metric_from_name(std::string_view name) {
-  return static_cast<Metric>(position(kMetrics, name, "metric"));
+  return static_cast<Metric>(position_of(kMetrics, name, "metric"));
 }
 Status status_from_name(std::string_view name) {
-  return static_cast<Status>(position(kStatuses, name, "status"));
+  return static_cast<Status>(position_of(kStatuses, name, "status"));
 }
 
 std::string to_string(const Label& label) {

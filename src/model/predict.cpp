@@ -2,10 +2,11 @@
 #include <cmath>
 #include <string>
 
+#include "kernels/basis.hpp"
 #include "linalg/eigen_kernels.hpp"
 #include "linalg/matrix.hpp"
 #include "linalg/passes.hpp"
-#include "model/linear_scores.hpp"
+#include "model/scores.hpp"
 #include "wasserfit/errors.hpp"
 #include "wasserfit/model.hpp"
 
@@ -29,13 +30,10 @@ void apply_sigmoid(std::vector<double>& values) {
   for_rows(all, [&](auto at) { at.set(values, 1 / (1 + at(values))); });
 }
 
-}  // namespace
-
 std::vector<double> linear_scores(std::span<const double> coefficients,
                                   std::span<const double> intercepts, const Matrix& matrix) {
   const Index outputs = std::ssize(intercepts);
   const Index columns = matrix.columns();
-  if (outputs == 0) throw InvalidInput("the model has not been fitted");
   if (std::ssize(coefficients) != outputs * columns) {
     throw InvalidInput("the data has " + std::to_string(columns) + " features, but the model has " +
                        std::to_string(std::ssize(coefficients) / outputs));
@@ -60,18 +58,37 @@ std::vector<double> linear_scores(std::span<const double> coefficients,
   return scores;
 }
 
+}  // namespace
+
+std::vector<double> scores_of(const std::optional<Basis>& basis, std::span<const double> coefficients,
+                              std::span<const double> intercepts, const MatrixPtr& matrix) {
+  const Index outputs = std::ssize(intercepts);
+  if (outputs == 0) throw InvalidInput("the model has not been fitted");
+  if (!basis) return linear_scores(coefficients, intercepts, *matrix);
+  validate(*basis);
+  if (std::ssize(coefficients) != outputs * basis->size())
+    throw InvalidInput("the model's coefficients do not match its support vectors");
+  std::vector<double> scores(matrix->rows() * outputs);
+  Eigen::Map<Table>(scores.data(), matrix->rows(), outputs) =
+      combine_basis(*basis, matrix, Eigen::Map<const Eigen::MatrixXd>(coefficients.data(), basis->size(), outputs)).rowwise() +
+      as_vector(intercepts).transpose();
+  if (!as_vector(scores).allFinite())
+    throw InvalidInput("the kernel's values overflow at these rows; they are far larger than the training rows");
+  return scores;
+}
+
 bool Model::has_probabilities() const { return std::holds_alternative<Logistic>(options.loss); }
 
 std::vector<double> decision_function(const Model& model, const Features& features) {
-  return decision_function(model.coefficients, model.intercepts, features, model.options.threads);
+  return decision_function(model.coefficients, model.intercepts, features, model.options.threads, model.basis);
 }
 
 std::vector<double> decision_function(std::span<const double> coefficients,
                                       std::span<const double> intercepts, const Features& features,
-                                      int threads) {
+                                      int threads, const std::optional<Basis>& basis) {
   std::vector<double> scores;
-  with_threads(threads, stored_values(features) * static_cast<double>(intercepts.size()), {},
-               [&] { scores = linear_scores(coefficients, intercepts, *view_of(features)); });
+  with_threads(threads, stored_values(features) * static_cast<double>(basis ? 8 * coefficients.size() : intercepts.size()), {},
+               [&] { scores = scores_of(basis, coefficients, intercepts, view_of(features)); });
   return scores;
 }
 

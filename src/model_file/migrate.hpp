@@ -4,7 +4,7 @@
 
 namespace wasserfit {
 
-inline constexpr int kFormatVersion = 2;
+inline constexpr int kFormatVersion = 3;
 
 /// Brings a model of an earlier format version up to the current one.
 inline Json migrate(Json model, int version) {
@@ -12,6 +12,14 @@ inline Json migrate(Json model, int version) {
     model.at("options")["indicators"] = Json::array();
     model.at("schema")["encodings"] = Json::array();
     model.at("schema")["decimal_comma"] = false;
+  }
+  if (version < 3) {
+    model.at("options")["kernel"] = nullptr;
+    model.at("options")["radius_space"] = "feature";
+    model.at("options")["regularization"] = nullptr;
+    const Json radius = model.at("radius");
+    model["feature_radius"] = radius;
+    model["basis"] = nullptr;
   }
   return model;
 }

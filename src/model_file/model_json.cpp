@@ -4,6 +4,7 @@
 
 #include "fit/messages.hpp"
 #include "fit/validate.hpp"
+#include "kernels/basis.hpp"
 #include "wasserfit/errors.hpp"
 
 namespace wasserfit {
@@ -15,7 +16,11 @@ void expect(bool holds, const std::string& what) {
   if (!holds) throw InvalidInput(what);
 }
 
-void encoding_fields(const auto& field, auto& encoding) {
+template <class Record, class Kind>
+concept Is = std::is_same_v<std::remove_const_t<Record>, Kind>;
+
+// The records that are nested within others.
+void record_fields(const auto& field, Is<ColumnEncoding> auto& encoding) {
   field("name", encoding.name);
   field("kind", encoding.kind);
   field("fill", encoding.fill);
@@ -23,6 +28,41 @@ void encoding_fields(const auto& field, auto& encoding) {
   field("categories", encoding.categories);
   field("missing", encoding.missing);
 }
+
+void record_fields(const auto& field, Is<Regularization> auto& regularization) {
+  field("alpha", regularization.alpha);
+  field("penalty", regularization.penalty);
+  field("tikhonov", regularization.tikhonov);
+}
+
+void record_fields(const auto& field, Is<Kernel> auto& kernel) {
+  expect(!kernel.warp.function, "a model with a warped kernel cannot be saved, as its function is code; pickle it, or warp the data first");
+  field("family", kernel.family);
+  field("approximation", kernel.approximation);
+  field("components", kernel.components);
+  field("seed", kernel.seed);
+}
+
+void record_fields(const auto& field, Is<Rows> auto& rows) {
+  field("count", rows.count);
+  field("columns", rows.columns);
+  field("values", rows.values);
+  field("column_indices", rows.column_indices);
+  field("row_starts", rows.row_starts);
+}
+
+void record_fields(const auto& field, Is<Basis> auto& basis) {
+  field("kernel", basis.kernel);
+  field("features", basis.features);
+  field("shifts", basis.shifts);
+  field("scales", basis.scales);
+  field("mixing", basis.mixing);
+  field("support", basis.support);
+  field("vectors", basis.vectors);
+}
+
+template <class Value>
+concept Record = Is<Value, ColumnEncoding> || Is<Value, Regularization> || Is<Value, Kernel> || Is<Value, Rows> || Is<Value, Basis>;
 
 // Two archives go through the same list of fields, so that what is written is what is read.
 struct Writer {
@@ -42,9 +82,16 @@ struct Writer {
     }
   }
   static Json encode(double value) { return value == infinity ? Json("inf") : Json(value); }
-  static Json encode(const ColumnEncoding& encoding) {
+  template <Record Value>
+  static Json encode(const Value& record) {
     Json object;
-    encoding_fields(Writer{object}, encoding);
+    record_fields(Writer{object}, record);
+    return object;
+  }
+
+  static Json encode(const kernels::Family& family) {
+    Json object = {{"name", kernels::name_of(family)}};
+    for (const auto& [key, value] : kernels::parameters_of(family)) object[key] = encode(value);
     return object;
   }
   static Json encode(const Label& label) {
@@ -87,8 +134,21 @@ struct Reader {
   static void decode(const Json& from, ColumnKind& value) {
     value = column_kind_from_name(text(from));
   }
-  static void decode(const Json& from, ColumnEncoding& value) {
-    encoding_fields(Reader{from}, value);
+  static void decode(const Json& from, RadiusSpace& value) { value = radius_space_from_name(text(from)); }
+  static void decode(const Json& from, PenaltyKind& value) { value = penalty_from_name(text(from)); }
+  static void decode(const Json& from, Approximation& value) { value = approximation_from_name(text(from)); }
+
+  template <Record Value>
+  static void decode(const Json& from, Value& record) {
+    record_fields(Reader{from}, record);
+  }
+
+  static void decode(const Json& from, kernels::Family& family) {
+    kernels::Parameters parameters;
+    for (const auto& entry : from.items()) {
+      if (entry.key() != "name") decode(entry.value(), parameters[entry.key()]);
+    }
+    family = kernels::family_from_name(text(from.at("name")), parameters);
   }
   static void decode(const Json& from, Label& value) {
     if (from.is_string()) {
@@ -133,6 +193,9 @@ void option_fields(const auto& field, auto& options) {
   field("feature_cost_matrix", options.feature_cost_matrix);
   field("standardize", options.standardize);
   field("indicators", options.indicators);
+  field("kernel", options.kernel);
+  field("radius_space", options.radius_space);
+  field("regularization", options.regularization);
   field("fit_intercept", options.fit_intercept);
   field("balance_classes", options.class_weight.balanced);
   field("class_weight", options.class_weight.values);
@@ -146,6 +209,8 @@ void model_fields(const auto& field, auto& model) {
   field("classes", model.classes);
   field("multi_label", model.multi_label);
   field("deviations", model.deviations);
+  field("feature_radius", model.feature_radius);
+  field("basis", model.basis);
 }
 
 void schema_fields(const auto& field, auto& schema) {
@@ -181,6 +246,12 @@ void check_shape(const Model& model, Index outputs) {
   expect(outputs > 0 && model.features > 0 && model.features <= kMostCoefficients / outputs,
          "the number of features or outputs is out of range");
   expect(model.options.task == validate(model.options, model.features), "the task is missing");
+  expect(model.basis.has_value() == model.options.kernel.has_value(), "the kernel and the basis do not match");
+  if (model.basis) {
+    validate(*model.basis);
+    view_of(model.basis->vectors.view());
+    expect(model.basis->features == model.features && model.width() <= kMostCoefficients / outputs, "the basis does not match the features");
+  }
   const Index classes = std::ssize(model.classes);
   const bool one_each = model.multi_label || classes > 2;
   expect(model.is_classifier() ? (one_each ? outputs == classes : outputs == 1 && classes == 2)
@@ -214,7 +285,7 @@ Json to_json(const Fit& fit) {
   const Model& model = fit.model;
   check_shape(model, model.outputs());
   expect(std::ssize(fit.summary.certificates) == model.outputs() &&
-             std::ssize(model.coefficients) == model.outputs() * model.features,
+             std::ssize(model.coefficients) == model.outputs() * model.width(),
          "the model's coefficients, intercepts and certificates differ in number");
   Json json;
   json["options"]["loss"] = name_of(model.options.loss);
@@ -223,9 +294,9 @@ Json to_json(const Fit& fit) {
   schema_fields(Writer{json["schema"]}, model.schema);
   for (Index k = 0; k < model.outputs(); ++k) {
     Output output{model.intercepts[k], fit.summary.certificates[k], {}, {}};
-    const auto all = std::span(model.coefficients).subspan(k * model.features, model.features);
-    if (4 * std::ranges::count(all, 0.0) > model.features) output.indices.emplace();
-    for (Index j = 0; j < model.features; ++j) {
+    const auto all = model.coefficients_of(k);
+    if (4 * std::ranges::count(all, 0.0) > model.width()) output.indices.emplace();
+    for (Index j = 0; j < model.width(); ++j) {
       if (output.indices && all[j] == 0) continue;
       if (output.indices) output.indices->push_back(j);
       output.values.push_back(all[j]);
@@ -244,17 +315,17 @@ Fit fit_from_json(const Json& json) {
   schema_fields(Reader{json.at("schema")}, model.schema);
   const auto& outputs = json.at("outputs").get_ref<const Json::array_t&>();
   check_shape(model, std::ssize(outputs));
-  model.coefficients.resize(outputs.size() * model.features);
+  model.coefficients.resize(outputs.size() * model.width());
   for (const Json& entry : outputs) {
     Output output;
     output_fields(Reader{entry}, output);
     expect(std::ssize(output.values) ==
-               (output.indices ? std::ssize(*output.indices) : model.features),
+               (output.indices ? std::ssize(*output.indices) : model.width()),
            "indices and coefficients differ in number");
     for (Index i = 0; i < std::ssize(output.values); ++i) {
       const Index feature = output.indices ? (*output.indices)[i] : i;
-      expect(feature >= 0 && feature < model.features, "an index lies outside the features");
-      model.coefficients[model.outputs() * model.features + feature] = output.values[i];
+      expect(feature >= 0 && feature < model.width(), "an index lies outside the features");
+      model.coefficients[model.outputs() * model.width() + feature] = output.values[i];
     }
     model.intercepts.push_back(output.intercept);
     fit.summary.certificates.push_back(output.certificate);

@@ -83,7 +83,7 @@ Vector best_constant_model(const Problem& problem) {
   if (!problem.design.has_intercept()) return coefficients;
   double& intercept = coefficients[problem.columns() - 1];
   const LossFunction* loss = loss_of(problem.risk);
-  if (loss == nullptr) {
+  if (is_least_squares(problem.risk)) {
     intercept = problem.weights.dot(problem.targets);
   } else if (problem.targets.size() == 0) {
     intercept = best_margin(problem, *loss);
@@ -109,8 +109,7 @@ Vector constant_model_gradient(const Problem& problem) {
   if (loss == nullptr) return gradient_for(scores / (size > 0 ? size : 1));
 
   // At a kink, the slopes of its two sides are mixed so that they do not pull on the intercept.
-  const Vector signs =
-      problem.targets.size() == 0 ? problem.design.signs() : Vector::Ones(problem.rows());
+  const Vector signs = problem.signs();
   const auto slopes_at = [&](double shift, Vector& slopes) {
     return reduce_expansions(
         *loss, problem.rows(), [&](auto at) { return at(scores) + shift * at(signs); },

@@ -23,22 +23,47 @@ Norm dual(Norm norm) {
 double length(const Vector& vector, Norm norm) { return length_of(vector, norm); }
 
 double Penalty::size(const Vector& coefficients) const {
-  const Eigen::Vector2d parts(length_of(coefficients(picking(penalised)), norm), target_size);
-  return length_of(parts, joint ? norm : Norm::max);
+  return size_from(kernel != nullptr ? kernel->length(coefficients.head(kernel->order()))
+                                       : length_of(coefficients(picking(penalised)), norm));
+}
+
+double Penalty::size_from(double own) const {
+  if (squared) return own * own;
+  return length_of(Eigen::Vector2d(own, target_size), joint ? norm : Norm::max);
 }
 
 double Penalty::transport(const Vector& gradient) const {
-  return length_of(gradient(picking(penalised)), dual(norm));
+  return kernel != nullptr ? kernel->length(gradient.head(kernel->order()))
+                           : length_of(gradient(picking(penalised)), dual(norm));
 }
 
-double Penalty::target_gain(double transport) const {
+double Penalty::feasible_share(double transport, double spent) const {
+  return !squared && transport + spent > budget ? budget / (transport + spent) : 1;
+}
+
+double Penalty::reach_shortfall(double reach, double transport, double slope_size) const {
+  if (squared) return 1 / (2 * budget * reach);
+  const double spent = transport / (budget * slope_size);
+  if (target_size == 0) return spent;
+  return joint ? std::hypot(spent, target_size / (reach * budget * slope_size))
+               : std::max(spent, target_size / (reach * transport));
+}
+
+double Penalty::dual_value(double transport) const {
+  if (squared) return -transport * transport / (4 * budget);
   const double spare = std::max(0.0, budget - transport);
   if (!joint || norm == Norm::max) return target_size * spare;
   return target_size * (norm == Norm::two ? std::sqrt(spare * (budget + transport)) : budget);
 }
 
+void Penalty::release_columns() {
+  free.insert(free.end(), penalised.begin(), penalised.end());
+  std::ranges::sort(free);
+  penalised.clear();
+}
+
 Penalty Penalty::select_columns(const Indices& columns) const {
-  Penalty part{budget, norm, {}, {}, target_size, joint};
+  Penalty part{budget, norm, {}, {}, target_size, joint, squared};
   for (Index j = 0; j < std::ssize(columns); ++j) {
     (std::ranges::binary_search(free, columns[j]) ? part.free : part.penalised).push_back(j);
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "linalg/types.hpp"
+#include "linalg/kernel_matrix.hpp"
 
 namespace wasserfit {
 
@@ -9,7 +9,8 @@ enum class Norm { one, two, max };
 Norm dual(Norm norm);
 double length(const Vector& vector, Norm norm);
 
-/// What moving mass adds to the worst case: budget times a price that is at least `size`.
+/// What moving mass adds to the worst case: budget times a price that is at least `size`. A
+/// classical penalty has the same form, with alpha over the total weight for a budget.
 struct Penalty {
   /// The radius times the loss's Lipschitz modulus.
   double budget = 0;
@@ -22,13 +23,28 @@ struct Penalty {
   double target_size = 0;
   /// Whether that enters the norm, or is a floor under it.
   bool joint = false;
+  /// The ridge penalty: the size is the square of the 2-norm.
+  bool squared = false;
+  /// If there is one, the 2-norm is that of its space.
+  const KernelMatrix* kernel = nullptr;
 
   /// S(w) of Theorems 4 and 14.
   [[nodiscard]] double size(const Vector& coefficients) const;
+  /// The same, from the coefficients' norm.
+  [[nodiscard]] double size_from(double own) const;
   /// The transport that a gradient v uses up: its penalised part, in the dual norm.
   [[nodiscard]] double transport(const Vector& gradient) const;
-  /// What the rest of the budget gains by moving targets.
-  [[nodiscard]] double target_gain(double transport) const;
+  /// The factor that makes multipliers feasible, if they use this transport and spend this on flips.
+  [[nodiscard]] double feasible_share(double transport, double spent) const;
+  /// Its part of the dual: what the rest of the budget gains by moving targets, or minus the ridge
+  /// penalty's conjugate.
+  [[nodiscard]] double dual_value(double transport) const;
+  /// With the 2-norm, the optimum has the coefficients -reach v for one reach. This is the factor by
+  /// which a reach is too small, were v to stay as it is. The slopes are in units of `slope_size`.
+  [[nodiscard]] double reach_shortfall(double reach, double transport, double slope_size = 1) const;
+
+  /// For a budget of 0: makes them all free.
+  void release_columns();
 
   /// The penalty on some of the columns, the others held at 0.
   [[nodiscard]] Penalty select_columns(const Indices& columns) const;

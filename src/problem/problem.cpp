@@ -32,6 +32,18 @@ Problem Problem::select_rows(const Indices& rows) const {
           column_sizes};
 }
 
+Problem Problem::on_orthonormal_features(MatrixPtr features) const {
+  const Index count = features->columns();
+  Problem other{Design(std::move(features), Vector::Ones(count), design.has_intercept(), design.signs()),
+                targets, weights, risk, penalty, {}};
+  other.column_sizes = other.design.column_squares(weights).cwiseSqrt();
+  other.penalty.kernel = nullptr;
+  other.penalty.penalised = first_indices(count);
+  other.penalty.free.assign(design.has_intercept() ? 1 : 0, count);
+  if (penalty.budget == 0) other.penalty.release_columns();
+  return other;
+}
+
 Problem Problem::select_columns(const Indices& columns) const {
   return {design.select_columns(columns), targets, weights, risk, penalty.select_columns(columns),
           column_sizes(picking(columns))};

@@ -6,7 +6,7 @@
 
 namespace wasserfit {
 
-/// Every linear model has this shape:
+/// Every model has this shape:
 ///
 ///     minimise    budget price + risk(A coefficients - targets, price)
 ///     subject to  size(coefficients) <= price.
@@ -28,6 +28,11 @@ struct Problem {
     return std::ssize(penalty.free) > (design.has_intercept() ? 1 : 0);
   }
 
+  /// The labels, or ones.
+  [[nodiscard]] Vector signs() const {
+    return targets.size() == 0 ? design.signs() : Vector::Ones(rows());
+  }
+
   /// The margins or residuals.
   [[nodiscard]] Vector scores(const Vector& coefficients) const;
   [[nodiscard]] double best_price(const Vector& coefficients, const Vector& scores) const;
@@ -38,6 +43,15 @@ struct Problem {
   [[nodiscard]] Problem select_rows(const Indices& rows) const;
   /// The same problem with all other coefficients held at 0. The indices ascend.
   [[nodiscard]] Problem select_columns(const Indices& columns) const;
+  /// For the 2-norm: the same problem on the rows' coordinates in some orthonormal basis.
+  [[nodiscard]] Problem on_orthonormal_features(MatrixPtr features) const;
+};
+
+/// A smaller problem that has the same optimum.
+struct StandIn {
+  Problem problem;
+  /// From its coefficients to the original's; empty if they are the same.
+  std::function<Vector(const Vector&)> lift = {};
 };
 
 }  // namespace wasserfit

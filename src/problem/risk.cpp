@@ -197,6 +197,8 @@ double flip_cost(const Risk& risk) {
   return flips != nullptr ? flips->flip_cost : 0;
 }
 
+bool is_least_squares(const Risk& risk) { return loss_of(risk) == nullptr || loss_of(risk)->is_square(); }
+
 bool has_kinks(const Risk& risk) {
   const LossFunction* loss = loss_of(risk);
   return flip_cost(risk) > 0 || (loss != nullptr && loss->is_kinked());

@@ -87,6 +87,8 @@ Multipliers zero_multipliers(const Risk& risk, Index rows);
 /// Null for RootMeanSquare.
 const LossFunction* loss_of(const Risk& risk);
 double lipschitz(const Risk& risk);
+/// A mean square, or its root.
+bool is_least_squares(const Risk& risk);
 /// Whether the objective has kinks in the scores: from the loss, or from flips.
 bool has_kinks(const Risk& risk);
 /// 0 unless labels can flip.

@@ -7,6 +7,7 @@
 #include "fit/validate.hpp"
 #include "problem/constant_model.hpp"
 #include "selection/effort.hpp"
+#include "wasserfit/errors.hpp"
 
 namespace wasserfit {
 namespace {
@@ -32,7 +33,7 @@ Scales find_scales(const Formulation& formulation) {
     Vector direction = constant_model_gradient(problem);
     direction(picking(penalty.free)).setZero();
     const double transport = penalty.transport(direction);
-    scales.erasing_radius = std::max(scales.erasing_radius, transport / penalty.budget);
+    scales.erasing_radius = std::max(scales.erasing_radius, transport / lipschitz(problem.risk));
     if (!formulation.classifies() || transport == 0) continue;
     // The direction of unit size that gains most.
     if (penalty.norm == Norm::max) direction = direction.cwiseSign();
@@ -51,16 +52,37 @@ Scales find_scales(const Formulation& formulation) {
   return scales;
 }
 
+std::vector<double> geometric_steps(double first, double last, int count) {
+  require(count >= 1 && count <= kMostRadii, "the number of radii or alphas", "from 1 to 10000", count);
+  std::vector<double> steps(count);
+  for (int k = 0; k < count; ++k) steps[k] = first * std::pow(last / first, count == 1 ? 0.5 : k / (count - 1.0));
+  return steps;
+}
+
 std::vector<double> default_radii(const Formulation& formulation, double largest, int count) {
-  require(count >= 1 && count <= kMostRadii, "the number of radii", "from 1 to 10000", count);
   const double first = kFirstShare * largest;
   double last = std::min(automatic_radius(formulation, infinity), first) / kBelowAutomatic;
   if (last == 0) last = first / 1000;
-  std::vector<double> radii(count);
-  for (int k = 0; k < count; ++k) {
-    radii[k] = first * std::pow(last / first, count == 1 ? 0.5 : k / (count - 1.0));
+  return geometric_steps(first, last, count);
+}
+
+// With the l1 penalty, alpha is a radius but for its units. With l2 it spans the curvatures of the
+// summed loss: from that of all features to a small share of one row's.
+std::vector<double> default_alphas(const Formulation& formulation, int count) {
+  const Problem problem = formulation.problem(0, {1, infinity});
+  const double total = formulation.sample().total_weight(0);
+  if (!problem.penalty.squared) {
+    std::vector<double> alphas = default_radii(formulation, find_scales(formulation).erasing_radius, count);
+    for (double& alpha : alphas) alpha *= total * lipschitz(problem.risk);
+    return alphas;
   }
-  return radii;
+  const double usual_score = formulation.classifies() ? 4 : problem.weights.dot(problem.targets.cwiseAbs());
+  const double curvature = usual_score > 0 ? lipschitz(problem.risk) / (2 * usual_score) : 1;
+  const Eigen::ArrayXd squares = formulation.spreads().array().square();
+  if (!(squares > 0).any()) return geometric_steps(1e3, 1e-3, count);
+  const double typical = std::exp((squares > 0).select(squares.log(), 0).sum() / static_cast<double>((squares > 0).count()));
+  const double row = total / formulation.sample().size();
+  return geometric_steps(curvature * total * squares.sum(), 1e-3 * curvature * row * typical, count);
 }
 
 std::vector<double> descending(std::vector<double> values) {
@@ -79,11 +101,24 @@ void fill_in_defaults(const Formulation& formulation, const Search& search, Grid
   grid.radii = default_radii(
       formulation, std::min(largest, limit),
       search.radius_count.value_or(default_radius_count(formulation.sample().size())));
+  for (double& radius : grid.radii) radius = formulation.given_radius({radius, grid.label_costs.front()});
+}
+
+Grid make_classical_grid(const Formulation& formulation, const Search& search) {
+  for (const double alpha : search.alphas)
+    require(alpha >= 0 && alpha < infinity, "each of alphas", "finite and not negative", alpha);
+  Grid grid{search.alphas.empty() ? default_alphas(formulation, search.radius_count.value_or(20)) : descending(search.alphas), {infinity}};
+  for (const double alpha : grid.radii) grid.balls.push_back({alpha, infinity});
+  return grid;
 }
 
 }  // namespace
 
 Grid make_grid(const Formulation& formulation, const Search& search) {
+  const Options& options = formulation.options();
+  if (options.regularization ? !search.radii.empty() || !search.label_costs.empty() : !search.alphas.empty())
+    throw InvalidInput("alphas are for a classical model, and radii and label costs for a robust one");
+  if (options.regularization) return make_classical_grid(formulation, search);
   for (const double radius : search.radii) {
     require(radius >= 0 && radius < infinity, "each of radii", "finite and not negative", radius);
   }
@@ -91,8 +126,9 @@ Grid make_grid(const Formulation& formulation, const Search& search) {
     require(cost > 0, "each of label_costs", "positive", cost);
   }
   Grid grid{descending(search.radii), descending(search.label_costs)};
-  // A regressor's label cost only weakens the penalty, as a smaller radius does.
-  if (grid.label_costs.empty() && !formulation.classifies()) grid.label_costs = {infinity};
+  // A regressor's label cost only weakens the penalty, as a smaller radius does. A kernel
+  // function's norm is so large beside its margins that flips seldom pay.
+  if (grid.label_costs.empty() && (!formulation.classifies() || options.kernel)) grid.label_costs = {infinity};
   if (grid.radii.empty() || grid.label_costs.empty()) fill_in_defaults(formulation, search, grid);
 
   // Flips pull the probabilities by radius / label_cost. Beyond their sampling error that does not

@@ -6,7 +6,7 @@
 namespace wasserfit {
 
 struct Grid {
-  /// Both descend strictly.
+  /// Both descend strictly. A classical model has its alphas in the radii's place.
   std::vector<double> radii;
   std::vector<double> label_costs;
   /// The pairs to try: for each radius, the first so many label costs.

@@ -5,18 +5,35 @@
 
 #include "selection/effort.hpp"
 #include "solvers/reductions/least_squares.hpp"
+#include "solvers/reductions/row_span.hpp"
 
 namespace wasserfit {
 
-Path::Path(const Formulation& formulation, const Options& options, Index output)
-    : formulation_(formulation), options_(options), output_(output) {
+namespace {
+
+std::optional<StandIn> compress(const Problem& problem) {
+  constexpr Index kMostRows = 2000;
+  if (!is_least_squares(problem.risk) || problem.design.kernel() != nullptr) return std::nullopt;
+  if (allows_row_span(problem) && problem.rows() <= kMostRows && problem.design.matrix().sparse_rows() == nullptr) return in_row_span(problem);
+  if (!suits_compression(problem)) return std::nullopt;
+  std::optional<Problem> small = compress_least_squares(problem);
+  return small ? std::optional(StandIn{std::move(*small)}) : std::nullopt;
+}
+
+}  // namespace
+
+Path::Path(const Formulation& formulation, Index output)
+    : formulation_(formulation), options_(formulation.options()), output_(output) {
   if (formulation.classifies()) {
     const Vector signs = formulation.sample().signs(output);
     if (signs.minCoeff() == signs.maxCoeff()) only_sign_ = signs[0];
-  } else if (const Problem problem = formulation.problem(output, {1, infinity});
-             suits_compression(problem)) {
-    compressed_ = compress_least_squares(problem);
+  } else {
+    compressed_ = compress(formulation.problem(output, {1, infinity}));
   }
+}
+
+Vector Path::lift(const Vector& coefficients) const {
+  return compressed_ && compressed_->lift ? compressed_->lift(coefficients) : coefficients;
 }
 
 const Solution& Path::advance(Ball ball) {
@@ -40,10 +57,13 @@ Solution Path::solve_at(Ball ball) {
   }
   const StepCounter steps{.limit = options_.max_iter};
   const double tolerance = fold_tolerance(options_.tol, rows);
-  if (!compressed_)
-    return solve(formulation_.problem(output_, ball), tolerance, steps, hints_at(ball));
-  formulation_.set_ball(ball, *compressed_);
-  return solve(*compressed_, tolerance, steps, hints_at(ball));
+  Hints hints = hints_at(ball);
+  hints.memory = &memory_;
+  if (!compressed_) return solve(formulation_.problem(output_, ball), tolerance, steps, hints);
+  Problem& problem = compressed_->problem;
+  formulation_.set_ball(output_, ball, problem);
+  if (ball.radius == 0) problem.penalty.release_columns();
+  return solve(problem, tolerance, steps, hints);
 }
 
 Hints Path::hints_at(Ball ball) const {
@@ -54,7 +74,7 @@ Hints Path::hints_at(Ball ball) const {
     hints.starts.push_back(dearer->second.last.coefficients);
     hints.lower_bound = dearer->second.last.certificate.lower_bound;
   }
-  if (!trails_.contains(ball.label_cost)) return hints;
+  if (!trails_.contains(ball.label_cost) || (memory_.has_own_start() && ball.label_cost == infinity)) return hints;
   const auto& [last, last_radius, earlier, earlier_radius] = trails_.at(ball.label_cost);
   hints.gap = std::max(1e-5, 3 * last.progress);
   if (earlier.size() == 0) {

@@ -11,11 +11,13 @@ namespace wasserfit {
 /// one pass over the data as long as no flip pays.
 class Path {
  public:
-  /// The arguments outlive it.
-  Path(const Formulation& formulation, const Options& options, Index output);
+  /// The formulation outlives it.
+  Path(const Formulation& formulation, Index output);
 
   /// The radii descend, and for each the label costs.
   const Solution& advance(Ball ball);
+  /// From the last solution's coefficients to the formulation's.
+  [[nodiscard]] Vector lift(const Vector& coefficients) const;
 
  private:
   // The last two optima at one label cost.
@@ -33,7 +35,9 @@ class Path {
   const Options& options_;
   Index output_;
   std::map<double, Trail> trails_;
-  std::optional<Problem> compressed_;
+  /// For least squares: the one factorisation of the data that serves the whole path.
+  std::optional<StandIn> compressed_;
+  KernelMemory memory_;
   double only_sign_ = 0;  // of the rows' class, if they lack the other
 };
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "model/linear_scores.hpp"
+#include "model/scores.hpp"
 #include "wasserfit/errors.hpp"
 #include "wasserfit/metrics.hpp"
 
@@ -38,8 +38,21 @@ Validation::Validation(MatrixPtr matrix, Outcomes outcomes, Scoring scoring, con
     classes_.push_back(static_cast<Index>(target));
 }
 
-double Validation::score(const FoldModel& model) const {
-  const std::vector<double> scores = linear_scores(model.coefficients, model.intercepts, *matrix_);
+std::vector<double> Validation::score(const FoldModel& models) const {
+  const std::vector<double> all = scores_of(models.basis, models.coefficients, models.intercepts, matrix_);
+  const Index outputs = outcomes_.outputs();
+  const Eigen::Map<const Eigen::MatrixXd> table(all.data(), std::ssize(models.intercepts), matrix_->rows());
+  if (table.rows() == outputs) return {score(all)};
+  std::vector<double> results;
+  std::vector<double> own(outputs * table.cols());
+  for (Index first = 0; first < table.rows(); first += outputs) {
+    Eigen::Map<Eigen::MatrixXd>(own.data(), outputs, table.cols()) = table.middleRows(first, outputs);
+    results.push_back(score(own));
+  }
+  return results;
+}
+
+double Validation::score(const std::vector<double>& scores) const {
   const Index outputs = outcomes_.outputs();
   const bool multi_label = outcomes_.multi_label;
   const std::span targets(outcomes_.targets.data(), outcomes_.targets.size());

@@ -14,9 +14,12 @@ class Validation {
  public:
   Validation(MatrixPtr matrix, Outcomes outcomes, Scoring scoring, const Options& options);
 
-  [[nodiscard]] double score(const FoldModel& model) const;
+  /// One score for each of the models whose outputs follow each other there.
+  [[nodiscard]] std::vector<double> score(const FoldModel& models) const;
 
  private:
+  [[nodiscard]] double score(const std::vector<double>& scores) const;
+
   MatrixPtr matrix_;
   Outcomes outcomes_;
   Indices classes_;  // laid out like predicted ones

@@ -95,7 +95,7 @@ void solve_on_columns(const Problem& problem, Judge& judge, double start_gap) {
   const Shape shape(problem.design);
   if (shape.passes > (has_kinks(problem.risk) ? kPassesWithKinks : kPassesWhenSmooth)) {
     start_gap = start_by_iterating(problem, judge, start_gap, shape.passes);
-  } else if (loss_of(problem.risk) == nullptr) {
+  } else if (is_least_squares(problem.risk)) {
     if (problem.rows() > problem.columns()) compressed_least_squares(problem, judge);
   } else if (shape.cost > kSmall && start_gap == 0) {
     start_gap = start_on_tall_data(problem, judge, shape.passes);

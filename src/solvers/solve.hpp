@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "solvers/certificate/judge.hpp"
+#include "solvers/kernel/methods.hpp"
 #include "wasserfit/summary.hpp"
 
 namespace wasserfit {
@@ -22,6 +23,8 @@ struct Hints {
   double gap = 1e-3;
   /// Proven, for this problem's objective.
   double lower_bound = -std::numeric_limits<double>::infinity();
+  /// What kernel methods keep for the next problem, which may differ in its budget and flips alone.
+  KernelMemory* memory = nullptr;
 };
 
 /// Runs the methods that suit the problem's shape, from the quickest to the surest, until the

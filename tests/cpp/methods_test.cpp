@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "fit/coordinates.hpp"
+#include "fit/linear_coordinates.hpp"
 #include "fit/risks.hpp"
 #include "problem/constant_model.hpp"
 #include "random_data.hpp"
@@ -35,7 +35,7 @@ Problem make_problem(RandomData& data, const Setting& setting, bool intercept) {
   const MatrixPtr matrix = view_of(data.sparse());
   Vector weights = data.noise(matrix->rows()).cwiseAbs().array() + 0.5;
   weights /= weights.sum();
-  const Coordinates coordinates(matrix, weights, {.fit_intercept = intercept});
+  const LinearCoordinates coordinates(matrix, weights, {.fit_intercept = intercept});
   const Vector signal = data.signal();
   const bool classifies = task_of(setting.loss) == Task::classification;
   Problem problem{coordinates.design(classifies ? Vector(signal.cwiseSign()) : Vector()),

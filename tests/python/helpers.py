@@ -42,6 +42,8 @@ def judged_value(model, X, y, sample_weight=None, *, of_model=False, **overrides
         "verbose",
         "warm_start",
         "indicators",
+        "kernel",
+        "radius_space",
     ):
         parameters.pop(name, None)
     program = conic_program(

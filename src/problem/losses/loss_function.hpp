@@ -14,6 +14,14 @@ struct Pieces {
   std::vector<double> slopes;
   std::vector<double> offsets;
   double softening = 0;
+
+  /// Where each piece meets the next, if the slopes ascend.
+  [[nodiscard]] std::vector<double> kinks() const {
+    std::vector<double> places;
+    for (std::size_t j = 0; j + 1 < slopes.size(); ++j)
+      places.push_back((offsets[j] - offsets[j + 1]) / (slopes[j + 1] - slopes[j]));
+    return places;
+  }
 };
 
 inline constexpr std::size_t kMostPieces = 256;
@@ -33,7 +41,11 @@ class LossFunction {
 
   [[nodiscard]] virtual double least_slope() const = 0;
   [[nodiscard]] virtual double greatest_slope() const = 0;
-  [[nodiscard]] double lipschitz() const { return std::max(-least_slope(), greatest_slope()); }
+  /// The square has no Lipschitz modulus, and gives the usual size of its slopes instead.
+  [[nodiscard]] virtual double lipschitz() const {
+    return std::max(-least_slope(), greatest_slope());
+  }
+  [[nodiscard]] virtual bool is_square() const { return false; }
 
   /// Null for a smooth loss. A smooth classification loss must have L(-m) - L(m) = lipschitz m.
   [[nodiscard]] virtual const Pieces* pieces() const = 0;
@@ -79,6 +91,8 @@ auto reduce_expansions(const LossFunction& loss, Index rows, const PointOf& poin
 using LossPtr = std::shared_ptr<const LossFunction>;
 
 LossPtr make_logistic_loss();
+/// For the classical models alone.
+LossPtr make_square_loss(double usual_residual);
 /// Throws InvalidInput unless the pieces make a loss that is bounded below and not constant.
 LossPtr make_piecewise_loss(const Pieces& pieces);
 

@@ -40,8 +40,8 @@ class PiecewiseLoss final : public LossFunction {
  public:
   explicit PiecewiseLoss(Pieces pieces) : pieces_(std::move(pieces)) {
     const auto& [slopes, offsets, softening] = pieces_;
-    for (std::size_t j = 0; j + 1 < slopes.size(); ++j) {
-      const double place = (offsets[j] - offsets[j + 1]) / (slopes[j + 1] - slopes[j]);
+    for (const double place : pieces_.kinks()) {
+      const std::size_t j = kinks_.size();
       kinks_.push_back(
           {place, slopes[j], slopes[j + 1], std::clamp(0.0, slopes[j], slopes[j + 1])});
       if (kinks_.back().flattest != 0) continue;

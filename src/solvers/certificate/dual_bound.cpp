@@ -13,7 +13,6 @@ namespace {
 
 // An entry of v below this share of (column size x slope size) is a rounding error of its sum.
 constexpr double kRounding = 1e-13;
-constexpr double kHugeColumn = 1e7;  // times the radius
 constexpr int kMostProjections = 6;
 
 void clip(const Problem& problem, Multipliers& multipliers) {
@@ -78,6 +77,15 @@ void balance(const Problem& problem, Multipliers& multipliers) {
   shrink(multipliers.flipped, pulls[1] - pulls[0]);
 }
 
+// A column so large that its coefficient's penalty is negligible.
+double huge_column(const Problem& problem) {
+  const double radius = problem.penalty.budget / lipschitz(problem.risk);
+  if (!problem.penalty.squared) return 1e7 * radius;
+  const double usual_score =
+      problem.targets.size() > 0 ? problem.weights.dot(problem.targets.cwiseAbs()) : 1;
+  return 1e4 * std::sqrt(radius * usual_score);
+}
+
 // `flat` lists the columns on which v is made 0.
 DualBound repair(const Problem& problem, const Indices& flat, Multipliers multipliers,
                  const Vector& coefficients) {
@@ -98,16 +106,15 @@ DualBound repair(const Problem& problem, const Indices& flat, Multipliers multip
   const Vector allowed = rounding_level(problem, multipliers) * problem.column_sizes;
   const Vector forgiven = bound.gradient.cwiseMin(allowed).cwiseMax(-allowed);
   bound.gradient -= forgiven;
+  bound.transport = penalty.transport(bound.gradient);
   if (!bound.gradient.allFinite() || !bound.gradient(picking(penalty.free)).isZero(0)) return bound;
 
-  const double transport = penalty.transport(bound.gradient);
-  const double scale =
-      transport + spent > penalty.budget ? penalty.budget / (transport + spent) : 1;
+  const double scale = penalty.feasible_share(bound.transport, spent);
   multipliers.scale(scale);
   bound.value =
       std::visit([&](const auto& form) { return form.dual_value(multipliers, problem.weights); },
                  problem.risk) +
-      penalty.target_gain(scale * transport) - forgiven.cwiseProduct(coefficients).lpNorm<1>();
+      penalty.dual_value(scale * bound.transport) - forgiven.cwiseProduct(coefficients).lpNorm<1>();
   if (problem.targets.size() > 0) bound.value -= scale * pulls.dot(problem.targets);
   return bound;
 }
@@ -118,11 +125,11 @@ DualBound dual_bound(const Problem& problem, const Multipliers& multipliers,
                      const Vector& coefficients) {
   const Penalty& penalty = problem.penalty;
   DualBound bound = repair(problem, penalty.free, multipliers, coefficients);
-  if (penalty.transport(bound.gradient) <= bound.budget) return bound;
+  if (!penalty.squared && bound.transport <= bound.budget) return bound;
 
   // No solver gets the entry of a huge column right to within the budget, but 0 is as good.
   Indices flat = penalty.free;
-  const double huge = kHugeColumn * penalty.budget / lipschitz(problem.risk);
+  const double huge = huge_column(problem);
   for (const Index j : penalty.penalised) {
     if (problem.column_sizes[j] > huge) flat.push_back(j);
   }

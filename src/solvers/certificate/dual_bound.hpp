@@ -10,6 +10,7 @@ struct DualBound {
   /// v = A' (weights slopes) and the budget left for it after flips, before any rescaling.
   Vector gradient;
   double budget;
+  double transport = 0;
 };
 
 /// Repairs any multipliers into a feasible point of the dual problem, and evaluates it. The

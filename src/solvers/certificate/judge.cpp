@@ -14,6 +14,7 @@ constexpr double kLargestSnap = 1e-3;  // as a share of the objective
 bool snap_to_zero(const Problem& problem, const DualBound& dual, double scale,
                   Vector& coefficients) {
   const Penalty& penalty = problem.penalty;
+  if (penalty.squared || penalty.kernel != nullptr) return false;
   const double steepest = lipschitz(problem.risk);
   const auto effect = [&](Index j) {
     return std::abs(coefficients[j]) *
@@ -24,7 +25,7 @@ bool snap_to_zero(const Problem& problem, const DualBound& dual, double scale,
   };
   const bool singly = penalty.norm == Norm::one;
   if (!singly) {
-    const double limit = negligible(penalty.transport(dual.gradient));
+    const double limit = negligible(dual.transport);
     if (std::ranges::any_of(penalty.penalised, [&](Index j) { return effect(j) >= limit; })) {
       return false;
     }
@@ -101,7 +102,7 @@ Multipliers Judge::multipliers() const {
 
 double Judge::trivial_bound() const {
   const LossFunction* loss = loss_of(problem_.risk);
-  return (loss != nullptr ? loss->infimum() : 0) + problem_.penalty.target_gain(0);
+  return (loss != nullptr ? loss->infimum() : 0) + problem_.penalty.dual_value(0);
 }
 
 double Judge::gap_floor() const {

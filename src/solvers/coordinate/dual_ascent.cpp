@@ -7,7 +7,6 @@
 // its own times their root mean square.
 #include "solvers/coordinate/dual_ascent.hpp"
 
-#include <Eigen/LU>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -15,6 +14,7 @@
 
 #include "linalg/shuffle.hpp"
 #include "linalg/vectors.hpp"
+#include "solvers/certificate/spend_budget.hpp"
 #include "solvers/coordinate/flip_step.hpp"
 #include "solvers/coordinate/momentum.hpp"
 #include "solvers/coordinate/reach_control.hpp"
@@ -64,6 +64,7 @@ class DualAscent {
       reach_ = std::max(reach_ / 100,
                         problem.penalty.size(judge.coefficients()) / problem.penalty.budget);
     }
+    if (problem.penalty.squared) reach_ = 1 / (2 * problem.penalty.budget);
     least_reach_ = 1e-6 * reach_;
     price_ = judge.has_start() ? problem.best_price(judge.coefficients(), judge.scores())
                                : reach_ * problem.penalty.budget;
@@ -103,30 +104,10 @@ class DualAscent {
     return scores_;
   }
 
-  // Moves the slopes that have room so that v balances and uses up the budget, to first order.
-  // That costs the dual only the square of the errors, where rescaling would cost them in full.
   [[nodiscard]] Multipliers multipliers() {
-    const Index rows = problem_.rows();
-    Multipliers result{slopes()};
-    if (flip_cost_ > 0) return split_by_branch(result.kept);
-    if (is_root_) return {result.kept / slope_size()};
-    Eigen::MatrixX2d effects(rows, 2);  // of a slope on the transport and on the imbalance
-    effects.col(1) = Vector::NullaryExpr(rows, [&](Index i) { return rows_[i].sign(); });
-    effects.col(0) = intercept_ * effects.col(1) - scores();
-    if (problem_.targets.size() > 0) effects.col(0) -= problem_.targets;
-    effects.col(0) /= reach_ * transport_;
-    const Eigen::Vector2d used(problem_.penalty.target_size == 0 ? 1 : 0,
-                               problem_.design.has_intercept() ? 1 : 0);
-    effects *= used.asDiagonal();
-    const Eigen::MatrixX2d moves =
-        std::get<MeanLoss>(problem_.risk).room(result).kept.asDiagonal() * effects;
-    Eigen::Matrix2d response =
-        effects.transpose().lazyProduct(problem_.weights.asDiagonal() * moves);
-    response.diagonal().array() += 1 - used.array();
-    const Eigen::Vector2d amounts =
-        response.inverse() * Eigen::Vector2d(problem_.penalty.budget - transport_, -imbalance_);
-    if (amounts.allFinite()) result.kept += moves * amounts;
-    return result;
+    if (flip_cost_ > 0) return split_by_branch(slopes());
+    if (is_root_) return {slopes() / slope_size()};
+    return spend_budget(problem_, {slopes(), scores(), intercept_, reach_, transport_, imbalance_});
   }
 
  private:
@@ -150,12 +131,8 @@ class DualAscent {
 
   // Of the reach, were v to stay as it is.
   [[nodiscard]] double wanted_growth() const {
-    const Penalty& penalty = problem_.penalty;
     if (flip_cost_ > 0) return price_ / (reach_ * transport_);
-    const double spent = transport_ / budget_;
-    if (penalty.target_size == 0) return spent;
-    return penalty.joint ? std::hypot(spent, penalty.target_size / (reach_ * budget_))
-                         : std::max(spent, penalty.target_size / (reach_ * transport_));
+    return problem_.penalty.reach_shortfall(reach_, transport_, slope_size());
   }
 
   // Returns their mean square.

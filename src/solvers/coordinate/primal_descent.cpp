@@ -24,7 +24,7 @@ class PrimalDescent {
         loss_(*loss_of(problem.risk)),
         transposed_(problem.design.matrix().sparse_rows()->transposed()),
         lines_(*transposed_->sparse_rows()),
-        signs_(problem.targets.size() > 0 ? Vector::Ones(problem.rows()) : problem.design.signs()),
+        signs_(problem.signs()),
         thresholds_(Vector::Zero(problem.columns())),
         coefficients_(judge.coefficients()),
         scores_(judge.scores()),
@@ -40,8 +40,7 @@ class PrimalDescent {
     const double violation = choose_columns();
     predicted_ = slopes_;
     const double goal = std::max(enough, std::min(0.1, std::sqrt(violation)) * violation);
-    Indices order(active_.size());
-    for (Index k = 0; k < std::ssize(order); ++k) order[k] = k;
+    Indices order = first_indices(std::ssize(active_));
     left_ = violation;
     for (int sweeps = 0; sweeps < kMostSweeps && (sweeps == 0 || left_ > goal); ++sweeps) {
       checkpoint();

@@ -28,13 +28,14 @@ void add_row_terms(const Problem& problem, Start start, BarrierTerms& terms) {
 
 double starting_price(const Problem& problem, const Vector& coefficients, const Vector& scores,
                       double product) {
-  if (problem.penalty.budget == 0) return 0;
+  if (problem.penalty.budget == 0 || problem.penalty.squared) return 0;
   return problem.best_price(coefficients, scores) * (1 + 1e-9) +
          barrier_weight(problem.penalty) * product / problem.penalty.budget;
 }
 
 void add_penalty_terms(const Penalty& penalty, Start start, double share, BarrierTerms& terms) {
   if (penalty.budget == 0) return;
+  if (penalty.squared) return terms.push_back(make_squared_norm(penalty.penalised, penalty.budget));
   const double weight = share * barrier_weight(penalty);
   const Indices& columns = penalty.penalised;
   const bool inside = penalty.joint && penalty.norm != Norm::max;

@@ -29,6 +29,9 @@ std::unique_ptr<BarrierTerm> make_two_norm_cone(const Indices& columns, double o
 /// price >= each of the columns' absolute coefficients
 std::unique_ptr<BarrierTerm> make_max_norm_cone(const Indices& columns, double weight, Start start);
 
+/// budget times the sum of the columns' squared coefficients
+std::unique_ptr<BarrierTerm> make_squared_norm(const Indices& columns, double budget);
+
 /// A price at which the penalty's terms start with multipliers that fit the budget.
 double starting_price(const Problem& problem, const Vector& coefficients, const Vector& scores,
                       double product);

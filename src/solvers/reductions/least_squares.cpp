@@ -42,7 +42,7 @@ Problem problem_on(const Eigen::MatrixXd& factor, const Problem& problem) {
 
 bool suits_compression(const Problem& problem) {
   constexpr double kMostPasses = 500;
-  return loss_of(problem.risk) == nullptr && problem.rows() > problem.columns() &&
+  return is_least_squares(problem.risk) && problem.rows() > problem.columns() &&
          factorisation_cost(problem.design, SystemKind::column_space) <
              kMostPasses * problem.design.matrix().pass_cost();
 }

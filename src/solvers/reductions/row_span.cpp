@@ -1,7 +1,5 @@
 #include "solvers/reductions/row_span.hpp"
 
-#include <numeric>
-
 #include "linalg/dense_matrix.hpp"
 #include "linalg/symmetric.hpp"
 #include "problem/constant_model.hpp"
@@ -14,37 +12,32 @@ bool allows_row_span(const Problem& problem) {
          !problem.has_free_features();
 }
 
-void solve_in_row_span(const Problem& problem, Judge& judge, const Method& inner) {
-  const Design& design = problem.design;
-  const Index rows = problem.rows();
-  const Design features(design.shared_matrix(), design.scales(), false);
+std::optional<StandIn> in_row_span(const Problem& problem) {
+  const Design features(problem.design.shared_matrix(), problem.design.scales(), false);
   Symmetric gram;
   features.row_gram(Vector::Ones(features.columns()), gram);
-  Cholesky cholesky;
-  if (!cholesky.factor(gram)) return;
-  Eigen::MatrixXd factor = cholesky.lower().triangularView<Eigen::Lower>();
+  const auto cholesky = std::make_shared<Cholesky>();
+  if (!cholesky->factor(gram)) return std::nullopt;
+
+  Eigen::MatrixXd factor = cholesky->lower().triangularView<Eigen::Lower>();
   factor.diagonal().array() *= (gram.diagonal().array() > 0).cast<double>();  // empty rows
+  const auto lift = [features, cholesky](const Vector& weights) {
+    const Index rows = features.rows();
+    const Vector combination =
+        cholesky->lower().transpose().triangularView<Eigen::Upper>().solve(weights.head(rows));
+    Vector coefficients(features.columns() + weights.size() - rows);
+    coefficients << features.multiply_transposed(combination), weights.tail(weights.size() - rows);
+    return coefficients;
+  };
+  return StandIn{problem.on_orthonormal_features(make_matrix(std::move(factor))), lift};
+}
 
-  Problem small{Design(make_matrix(std::move(factor)), Vector::Ones(rows), design.has_intercept(),
-                       design.signs()),
-                problem.targets,
-                problem.weights,
-                problem.risk,
-                problem.penalty,
-                {}};
-  small.column_sizes = small.design.column_squares(problem.weights).cwiseSqrt();
-  small.penalty.penalised.resize(rows);
-  std::iota(small.penalty.penalised.begin(), small.penalty.penalised.end(), 0);
-  small.penalty.free.assign(problem.penalty.free.size(), rows);
-  Judge part(small, best_constant_model(small), judge.tolerance() / 2, judge);
-  inner(small, part, 0);
-
-  const Vector combination = cholesky.lower().transpose().triangularView<Eigen::Upper>().solve(
-      part.coefficients().head(rows));
-  Vector coefficients(problem.columns());
-  coefficients << features.multiply_transposed(combination),
-      part.coefficients().tail(small.columns() - rows);
-  judge.offer(coefficients, part.multipliers());
+void solve_in_row_span(const Problem& problem, Judge& judge, const Method& inner) {
+  const std::optional<StandIn> small = in_row_span(problem);
+  if (!small) return;
+  Judge part(small->problem, best_constant_model(small->problem), judge.tolerance() / 2, judge);
+  inner(small->problem, part, 0);
+  judge.offer(small->lift(part.coefficients()), part.multipliers());
 }
 
 }  // namespace wasserfit

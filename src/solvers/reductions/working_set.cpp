@@ -16,8 +16,7 @@ Vector first_gradient(const Problem& problem, const Judge& judge) {
   Vector slopes = judge.scores();
   if (problem.targets.size() == 0) slopes.array() -= 1;
   if (problem.design.has_intercept()) {
-    const Vector ones =
-        problem.targets.size() == 0 ? problem.design.signs() : Vector::Ones(problem.rows());
+    const Vector ones = problem.signs();
     slopes -= problem.weights.dot(slopes.cwiseProduct(ones)) * ones;
   }
   return problem.design.multiply_transposed(problem.weights.cwiseProduct(slopes));

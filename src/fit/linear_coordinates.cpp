@@ -1,6 +1,5 @@
-#include "fit/coordinates.hpp"
+#include "fit/linear_coordinates.hpp"
 
-#include <Eigen/LU>
 #include <cmath>
 #include <utility>
 
@@ -9,9 +8,6 @@
 #include "wasserfit/errors.hpp"
 
 namespace wasserfit {
-namespace {
-
-using RowMajorMatrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
 Moments checked_moments(const Matrix& matrix, const Vector& weights) {
   Moments moments = matrix.moments(weights);
@@ -20,30 +16,24 @@ Moments checked_moments(const Matrix& matrix, const Vector& weights) {
   throw InvalidInput("the features have values too large to square (above 1e150); rescale them");
 }
 
-void require_invertible(const Eigen::Ref<const RowMajorMatrix>& costs) {
-  // Equilibrated first, so that the units of the features do not decide.
-  Eigen::MatrixXd balanced = costs * costs.colwise().norm().cwiseInverse().asDiagonal();
-  balanced.rowwise().normalize();
-  if (!balanced.allFinite() ||
-      !(balanced.partialPivLu().matrixLU().diagonal().array().abs() > 1e-14).all()) {
-    throw InvalidInput("a feature_costs matrix must be invertible, and this one is singular");
-  }
+Vector deviations_of(const Moments& moments, const Options& options) {
+  Vector deviations = moments.variances.cwiseSqrt();
+  deviations(picking(options.indicators)).setOnes();
+  return deviations;
 }
 
-}  // namespace
-
-Coordinates::Coordinates(MatrixPtr matrix, const Vector& weights, const Options& options)
+LinearCoordinates::LinearCoordinates(MatrixPtr matrix, const Vector& weights, const Options& options)
     : matrix_(std::move(matrix)),
       intercept_(options.fit_intercept),
       shifts_(Vector::Zero(matrix_->columns())) {
   Moments moments = checked_moments(*matrix_, weights);
   if (options.standardize) {
-    deviations_ = moments.variances.cwiseSqrt();
-    deviations_(picking(options.indicators)).setOnes();
+    deviations_ = deviations_of(moments, options);
     if (!intercept_) find_intercept_column(moments);
   }
   set_scales(moments, options);
-  if (options.feature_cost_matrix.empty()) {
+  const std::optional<Mixing> mixing = find_mixing(options, matrix_->columns());
+  if (!mixing) {
     drop_unused_columns(moments);
     Vector shifts = intercept_ ? moments.means : Vector::Zero(scales_.size());
     matrix_ = matrix_->centred(shifts, moments.variances);
@@ -54,14 +44,14 @@ Coordinates::Coordinates(MatrixPtr matrix, const Vector& weights, const Options&
       shifts_ = shifts;
     }
   } else {
-    moments = mix(moments, weights, options);
+    moments = mix(*mixing, moments, weights, options.standardize);
   }
   sizes_ = scales_.cwiseProduct((moments.variances + moments.means.cwiseAbs2()).cwiseSqrt());
   spreads_ = intercept_ ? scales_.cwiseProduct(moments.variances.cwiseSqrt()) : sizes_;
 }
 
 // Under `standardize` a constant column cannot move, which makes it an intercept.
-void Coordinates::find_intercept_column(const Moments& moments) {
+void LinearCoordinates::find_intercept_column(const Moments& moments) {
   for (Index j = 0; j < moments.means.size() && !intercept_; ++j) {
     if (moments.variances[j] > 0 || moments.means[j] == 0) continue;
     intercept_column_ = {j, moments.means[j]};
@@ -69,7 +59,7 @@ void Coordinates::find_intercept_column(const Moments& moments) {
   }
 }
 
-void Coordinates::set_scales(const Moments& moments, const Options& options) {
+void LinearCoordinates::set_scales(const Moments& moments, const Options& options) {
   const Index features = matrix_->columns();
   scales_.setZero(features);
   fixed_.setConstant(features, false);
@@ -81,14 +71,11 @@ void Coordinates::set_scales(const Moments& moments, const Options& options) {
   }
 }
 
-Moments Coordinates::mix(const Moments& moments, const Vector& weights, const Options& options) {
+Moments LinearCoordinates::mix(const Mixing& mixing, const Moments& moments, const Vector& weights, bool standardize) {
   const Index features = matrix_->columns();
-  const Eigen::Map<const RowMajorMatrix> costs(options.feature_cost_matrix.data(), features,
-                                               features);
-  require_invertible(costs);
   // Without `standardize` even a constant feature can move, and its coefficient can be of use.
-  if (!options.standardize) scales_.setOnes();
-  mixing_ = costs * scales_.asDiagonal();
+  if (!standardize) scales_.setOnes();
+  mixing_ = mixing.matrix * scales_.asDiagonal();
   if (intercept_) shifts_ = moments.means;
   Eigen::MatrixXd mixed(matrix_->rows(), features);
   Vector made = shifts_;
@@ -100,12 +87,12 @@ Moments Coordinates::mix(const Moments& moments, const Vector& weights, const Op
   }
   matrix_ = make_matrix(std::move(mixed));
   scales_.setOnes();
-  fixed_.setConstant(false);
+  fixed_.setConstant(true).head(mixing.penalised).setConstant(false);
   return checked_moments(*matrix_, weights);
 }
 
 // Hashed text has mostly empty columns, and images have blank borders.
-void Coordinates::drop_unused_columns(Moments& moments) {
+void LinearCoordinates::drop_unused_columns(Moments& moments) {
   const Index unused = (scales_.array() == 0).count();
   const bool small = matrix_->pass_cost() <= 8 * kMostPackedEntries;
   const bool hollow = static_cast<double>(unused) > matrix_->pass_cost() / 50;
@@ -118,17 +105,17 @@ void Coordinates::drop_unused_columns(Moments& moments) {
   }
 }
 
-Design Coordinates::design(Vector signs) const {
+Design LinearCoordinates::design(Vector signs) const {
   return {matrix_, scales_, intercept_, std::move(signs)};
 }
 
-Vector Coordinates::column_sizes() const {
+Vector LinearCoordinates::column_sizes() const {
   Vector sizes = Vector::Ones(sizes_.size() + (intercept_ ? 1 : 0));
   sizes.head(sizes_.size()) = sizes_;
   return sizes;
 }
 
-Penalty Coordinates::penalty(bool any_moves) const {
+Penalty LinearCoordinates::penalty(bool any_moves) const {
   Penalty penalty;
   for (Index j = 0; j < scales_.size(); ++j) {
     if (scales_[j] != 0) (fixed_[j] || !any_moves ? penalty.free : penalty.penalised).push_back(j);
@@ -137,9 +124,9 @@ Penalty Coordinates::penalty(bool any_moves) const {
   return penalty;
 }
 
-Vector Coordinates::spreads() const { return fixed_.select(0, spreads_); }
+Vector LinearCoordinates::spreads() const { return fixed_.select(0, spreads_); }
 
-Vector Coordinates::to_solver_units(std::span<const double> coefficients, double intercept,
+Vector LinearCoordinates::to_solver_units(std::span<const double> coefficients, double intercept,
                                     double offset) const {
   if (mixing_.size() > 0) return {};
   const auto given = as_vector(coefficients);
@@ -154,7 +141,7 @@ Vector Coordinates::to_solver_units(std::span<const double> coefficients, double
   return solved;
 }
 
-double Coordinates::to_data_units(const Vector& solved, double offset,
+double LinearCoordinates::to_data_units(const Vector& solved, double offset,
                                   std::span<double> coefficients) const {
   Eigen::Map<Vector> result(coefficients.data(), std::ssize(coefficients));
   // Adding 0 turns -0 into 0.

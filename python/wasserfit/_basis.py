@@ -1,0 +1,48 @@
+"""The core's bases as arrays, which pickle."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import scipy.sparse
+from numpy.typing import NDArray
+
+from wasserfit import _core
+from wasserfit._arrays import Doubles
+
+
+@dataclass
+class Basis:
+    """The functions that a kernel model's coefficients multiply, but for the kernel itself."""
+
+    features: int
+    shifts: Doubles
+    scales: Doubles
+    mixing: Doubles
+    support: NDArray[np.int64]
+    vectors: Any
+
+    @classmethod
+    def from_core(cls, basis: _core.Basis) -> "Basis":
+        """Copy the core's."""
+        rows = basis.vectors
+        shape, starts = (rows.count, rows.columns), rows.row_starts
+        if starts.size:
+            vectors = scipy.sparse.csr_array((rows.values, rows.column_indices, starts), shape)
+        else:
+            vectors = rows.values.reshape(shape)
+        return cls(basis.features, basis.shifts, basis.scales, basis.mixing, basis.support, vectors)
+
+    def to_core(self, kernel: _core.Kernel) -> _core.Basis:
+        """Make the core's."""
+        basis = _core.Basis()
+        basis.kernel, basis.features, basis.support = kernel, self.features, self.support
+        basis.shifts, basis.scales, basis.mixing = self.shifts, self.scales, self.mixing
+        rows = basis.vectors
+        rows.count, rows.columns = self.vectors.shape
+        if scipy.sparse.issparse(self.vectors):
+            rows.values = self.vectors.data
+            rows.column_indices, rows.row_starts = self.vectors.indices, self.vectors.indptr
+        else:
+            rows.values = self.vectors
+        return basis

@@ -1,0 +1,128 @@
+"""The two ways to keep a model simple: an adversary, or a classical penalty."""
+
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from wasserfit import _core
+from wasserfit._base import Model
+from wasserfit._parameters import convert, doubles
+
+Radius = float | Literal["auto"]
+
+
+class Robust(Model):
+    """Minimises the worst-case loss."""
+
+    radius: Radius
+    norm: float | Literal["inf"]
+    label_cost: float
+    feature_costs: ArrayLike | None
+    radius_space: Literal["feature", "input"]
+
+    radius_: float
+    feature_radius_: float
+    worst_case_loss_: Any
+
+    _value_name: ClassVar[str] = "worst_case_loss_"
+
+    def _options(self) -> _core.Options:
+        options = super()._options()
+        options.norm = convert("norm", self.norm, float, "1, 2 or inf")
+        options.radius_space = str(self.radius_space)
+        if hasattr(self, "metric"):
+            options.metric = str(self.metric)
+        if self.feature_costs is not None:
+            costs = convert("feature_costs", self._costs_in_order(), doubles, "an array of numbers")
+            if costs.shape == (self.n_features_in_,):
+                options.feature_costs = costs
+            elif costs.shape == (self.n_features_in_,) * 2:
+                options.feature_cost_matrix = costs
+            else:
+                raise ValueError(
+                    f"feature_costs must be a vector or a square matrix of size "
+                    f"{self.n_features_in_}, the number of features, not of shape {costs.shape}"
+                )
+        return options
+
+    def _set_strength(self, options: _core.Options) -> None:
+        if not (isinstance(self.radius, str) and self.radius == "auto"):
+            options.radius = convert("radius", self.radius, float, "a number or 'auto'")
+        options.label_cost = convert("label_cost", self.label_cost, float, "a number")
+
+    def _costs_in_order(self) -> Any:
+        """Match a pandas Series of costs to the features by name."""
+        costs: Any = self.feature_costs
+        names = list(getattr(self, "feature_names_in_", ()))
+        if not (names and hasattr(costs, "loc") and isinstance(costs.index[0], str)):
+            return costs
+        if sorted(costs.index) != sorted(names):
+            raise ValueError(f"feature_costs is labelled {list(costs.index)}, but X has {names}")
+        return costs.loc[names] if costs.ndim == 1 else costs.loc[names, names]
+
+    @classmethod
+    def _params_from(cls, model: _core.Model) -> dict[str, Any]:
+        options = model.options
+        costs = options.feature_costs
+        if options.feature_cost_matrix.size:
+            costs = options.feature_cost_matrix.reshape(model.features, -1)
+        return {
+            **super()._params_from(model),
+            **({} if model.is_classifier else {"metric": options.metric}),
+            "radius": "auto" if options.radius is None else options.radius,
+            "norm": options.norm if options.norm == np.inf else int(options.norm),
+            "label_cost": options.label_cost,
+            "feature_costs": costs if costs.size else None,
+            "radius_space": options.radius_space,
+        }
+
+    def _adopt(self, fit: _core.Fit, schema: dict[str, Any]) -> None:
+        super()._adopt(fit, schema)
+        self.radius_, self.feature_radius_ = fit.model.radius, fit.model.feature_radius
+
+
+class Classical(Model):
+    """Minimises the sum of the losses plus a penalty."""
+
+    alpha: float
+    penalty: Literal["l2", "l1"]
+    tikhonov: ArrayLike | None
+
+    objective_: Any
+
+    _value_name: ClassVar[str] = "objective_"
+
+    def _options(self) -> _core.Options:
+        options = super()._options()
+        options.regularization = self._regularization(0)
+        return options
+
+    def _set_strength(self, options: _core.Options) -> None:
+        options.regularization = self._regularization(
+            convert("alpha", self.alpha, float, "a number")
+        )
+
+    def _regularization(self, alpha: float) -> _core.Regularization:
+        regularization = _core.Regularization()
+        regularization.alpha, regularization.penalty = alpha, str(self.penalty)
+        if self.tikhonov is not None:
+            matrix = convert("tikhonov", self.tikhonov, doubles, "a matrix of numbers")
+            if matrix.shape[1:] != (self.n_features_in_,) or not matrix.size:
+                raise ValueError(
+                    f"tikhonov must be a matrix with a column for each of the "
+                    f"{self.n_features_in_} features, not of shape {matrix.shape}"
+                )
+            regularization.tikhonov = matrix
+        return regularization
+
+    @classmethod
+    def _params_from(cls, model: _core.Model) -> dict[str, Any]:
+        regularization: Any = model.options.regularization
+        matrix = regularization.tikhonov
+        return {
+            **super()._params_from(model),
+            "alpha": regularization.alpha,
+            "penalty": regularization.penalty,
+            "tikhonov": matrix.reshape(-1, model.features) if matrix.size else None,
+        }

@@ -1,0 +1,18 @@
+// Matrices that price moves or penalise coefficients, as changes of variables.
+#pragma once
+
+#include "linalg/types.hpp"
+#include "wasserfit/options.hpp"
+
+namespace wasserfit {
+
+/// Column j of the design is row j of `matrix` times the scaled features.
+struct Mixing {
+  Eigen::MatrixXd matrix;
+  Index penalised;  ///< the first so many columns; the others are free
+};
+
+/// For a matrix of feature costs or Tikhonov's, if there is one. Throws InvalidInput.
+std::optional<Mixing> find_mixing(const Options& options, Index features);
+
+}  // namespace wasserfit

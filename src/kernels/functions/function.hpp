@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <random>
+
+#include "linalg/types.hpp"
+#include "wasserfit/kernels.hpp"
+
+namespace wasserfit {
+
+/// What is summed over the features of two rows.
+enum class Pairing { product, squared_distance, absolute_distance, minimum };
+
+/// Where rows may be.
+struct Extent {
+  Index width;
+  double longest;  ///< of their Euclidean lengths; may be infinite
+};
+
+/// A kernel: a function of one pairing of two embedded rows.
+class KernelFunction {
+ public:
+  static constexpr Index kMostValues = 1536;
+
+  virtual ~KernelFunction() = default;
+
+  /// Throws InvalidInput for rows outside the kernel's domain.
+  [[nodiscard]] virtual Rows embed(Rows rows) const { return rows; }
+  /// The farthest apart that rows of this width, at this distance, are once embedded.
+  [[nodiscard]] virtual double embedded_distance(double distance, Index /*width*/) const {
+    return distance;
+  }
+
+  [[nodiscard]] virtual Pairing pairing() const = 0;
+  /// Turns up to `kMostValues` pairings into the kernel's values.
+  virtual void apply(double* values, Index count) const = 0;
+
+  /// Assumption 25's bound on the distance in feature space, from that of the embedded rows. It is
+  /// concave, and so is its square as a function of the squared distance, which carries Theorem 26
+  /// over to the type-2 ball. Infinite if there is none.
+  [[nodiscard]] virtual double growth(double distance, Extent extent) const = 0;
+
+  /// From the spectral measure of Bochner's theorem; nothing unless the kernel is stationary.
+  [[nodiscard]] virtual Vector draw_frequency(Index /*width*/, std::mt19937_64& /*random*/) const {
+    return {};
+  }
+};
+
+using FunctionPtr = std::shared_ptr<const KernelFunction>;
+
+/// An empty gamma counts as 1. Null for a precomputed kernel. Throws InvalidInput.
+FunctionPtr make_function(const kernels::Family& family);
+
+FunctionPtr make_function(const kernels::Linear& kernel);
+FunctionPtr make_function(const kernels::Polynomial& kernel);
+FunctionPtr make_function(const kernels::Min& kernel);
+FunctionPtr make_function(const kernels::Gaussian& kernel);
+FunctionPtr make_function(const kernels::Laplacian& kernel);
+FunctionPtr make_function(const kernels::RationalQuadratic& kernel);
+FunctionPtr make_function(const kernels::GammaExponential& kernel);
+FunctionPtr make_function(const kernels::Periodic& kernel);
+FunctionPtr make_function(const kernels::Matern& kernel);
+
+}  // namespace wasserfit

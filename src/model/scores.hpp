@@ -1,0 +1,12 @@
+#pragma once
+
+#include "linalg/matrix.hpp"
+#include "wasserfit/kernels.hpp"
+
+namespace wasserfit {
+
+/// `decision_function` for a matrix, on the threads that are already at work.
+std::vector<double> scores_of(const std::optional<Basis>& basis, std::span<const double> coefficients,
+                              std::span<const double> intercepts, const MatrixPtr& matrix);
+
+}  // namespace wasserfit

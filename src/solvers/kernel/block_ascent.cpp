@@ -1,0 +1,261 @@
+// A block holds the rows that sit at a kink and those that violate optimality most; the others are
+// left out until a product with K shows that they matter (shrinking). Between blocks the reach moves
+// toward the value at which the budget is used up.
+#include "solvers/kernel/block_ascent.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "linalg/memory.hpp"
+#include "linalg/shuffle.hpp"
+#include "linalg/vectors.hpp"
+#include "solvers/certificate/spend_budget.hpp"
+
+namespace wasserfit {
+namespace {
+
+constexpr Index kWholeBlock = 600;  // rows up to which one block holds them all
+constexpr Index kMostKept = 2000;
+constexpr int kBlocksInStep = 8;
+constexpr int kPatience = 150;  // blocks in which the estimate must halve
+
+class BlockAscent {
+ public:
+  BlockAscent(const Problem& problem, const Judge& judge, AscentState& state)
+      : problem_(problem),
+        penalty_(problem.penalty),
+        kernel_(*problem.design.kernel()),
+        loss_(*loss_of(problem.risk)),
+        rows_(problem),
+        state_(state),
+        order_(first_indices(problem.rows())),
+        ups_(problem.rows()),
+        downs_(problem.rows()) {
+    Shuffler()(order_);
+    if (state.slopes.size() == 0) {
+      state.slopes = state.values = Vector::Zero(problem.rows());
+      // A row of average weight can move its own score by about the scores' spread.
+      state.reach = 1.0 * static_cast<double>(problem.rows()) * judge.scale() /
+                    (std::pow(loss_.lipschitz(), 2) * problem.weights.dot(kernel_.diagonal()));
+    } else {
+      state.reach *= std::pow(state.budget / penalty_.budget, 1.3);
+    }
+    if (penalty_.squared) state.reach = 1 / (2 * penalty_.budget);
+    state.budget = penalty_.budget;
+    first_reach_ = state.reach;
+    find_derivatives();
+  }
+
+  void take_block() {
+    choose_block();
+    const Vector before = state_.slopes;
+    const double share = holds_all_violators_ ? 0.01 : 0.1;
+    const auto [taken, intercept] =
+        take_pair_steps(rows_, state_.block, state_.values, state_.reach,
+                        problem_.design.has_intercept(), std::max(share * overlap_, rounding()), state_.slopes);
+    intercept_ = intercept;
+    work_ += static_cast<double>(taken) * static_cast<double>(state_.block.rows.size());
+    const Vector changes = (state_.slopes - before).cwiseProduct(rows_.rates());
+    if (taken > 0) state_.values += kernel_.multiply(changes);
+    measure();
+    find_derivatives();
+  }
+
+  /// Of the relative gap. Without a floor under the norm, an error of the reach costs its square.
+  [[nodiscard]] double estimate() const {
+    const double error = std::min(1.0, std::abs(error_));
+    const double penalty = state_.reach * transport_ * transport_;
+    return (gap_ + penalty * (penalty_.target_size > 0 && !penalty_.joint ? error : error * error)) / objective_;
+  }
+
+  /// Whether only rounding errors are left at this reach.
+  [[nodiscard]] bool is_settled() const { return !(overlap_ > rounding()); }
+
+  // The secant method on the logarithms, once the error is known well enough.
+  bool steer(double aim) {
+    if (penalty_.squared || (gap_ / objective_ > 0.3 * std::min(1.0, std::abs(error_)) && !is_settled()) ||
+        (estimate() - gap_ / objective_ < aim / 4) || std::abs(error_) < 1e-14)
+      return false;
+    if (last_move_ != 0) {
+      const double slope = (last_error_ - error_) / last_move_;
+      slope_ = std::clamp(slope, std::max(slope_ / 3, 0.01), 1.0);
+    }
+    last_error_ = error_;
+    last_move_ = std::clamp(error_ / slope_, -2.0, 2.0);
+    state_.reach *= std::exp(last_move_);
+    find_derivatives();
+    return true;
+  }
+
+  /// The reach tends to 0 where the constant model is the best.
+  [[nodiscard]] bool is_collapsing() const { return error_ < 0 && state_.reach < 1e-4 * first_reach_; }
+
+  /// Whether the pair steps have cost more than factorising the block's rows would.
+  [[nodiscard]] bool is_outclassed() const {
+    const auto kept = static_cast<double>(kept_ + 100);
+    const auto rows = static_cast<double>(problem_.rows());
+    return work_ > 1e7 + 0.3 * kept * kept * (rows + 10 * kept);
+  }
+
+  void offer(Judge& judge) const {
+    Vector coefficients = Vector::Constant(problem_.columns(), intercept_);
+    coefficients.head(problem_.rows()) = measured_reach_ * amounts();
+    const double imbalance = problem_.design.has_intercept() ? -amounts().sum() : 0;
+    judge.offer(coefficients,
+                error_ < 0 && is_collapsing()
+                    ? Multipliers{state_.slopes}
+                    : spend_budget(problem_, {state_.slopes, scores_, intercept_, measured_reach_, transport_, imbalance}),
+                &scores_);
+  }
+
+ private:
+  [[nodiscard]] Vector amounts() const { return state_.slopes.cwiseProduct(rows_.rates()); }
+  [[nodiscard]] double rounding() const { return 1e-14 * usual_prediction_; }
+
+  void measure() {
+    measured_reach_ = state_.reach;
+    scores_ = (state_.reach * state_.values.array() + intercept_) * problem_.signs().array();
+    if (problem_.targets.size() > 0) scores_ -= problem_.targets;
+    transport_ = std::sqrt(std::max(1e-300, dot(amounts(), state_.values)));
+    error_ = std::log(penalty_.reach_shortfall(state_.reach, transport_));
+    const auto& risk = std::get<MeanLoss>(problem_.risk);
+    const double loss = risk.worst_case(scores_, problem_.weights, 0, 0);
+    gap_ = std::max(0.0, loss - risk.dual_value({state_.slopes}, problem_.weights) -
+                             dot(problem_.weights.cwiseProduct(state_.slopes), scores_));
+    objective_ = std::abs(loss) + penalty_.budget * penalty_.size_from(state_.reach * transport_);
+  }
+
+  void find_derivatives() {
+    for (Index i = 0; i < problem_.rows(); ++i) {
+      const double slope = state_.slopes[i];
+      const double pull =
+          state_.reach * state_.values[i] + rows_.softness(i) * rows_.rates()[i] * slope;
+      ups_[i] = rows_.move(i, slope, 1).wanted - pull;
+      downs_[i] = rows_.move(i, slope, -1).wanted - pull;
+    }
+    const bool balanced = problem_.design.has_intercept();
+    highest_ = balanced ? ups_.maxCoeff() : std::max(0.0, ups_.maxCoeff());
+    lowest_ = balanced ? downs_.minCoeff() : std::min(0.0, downs_.minCoeff());
+    overlap_ = highest_ - lowest_;
+    usual_prediction_ = state_.reach * state_.values.cwiseAbs().maxCoeff() + std::abs(intercept_);
+  }
+
+  // Adds up to `count` rows with the largest merits, and returns how many above `level` it left out.
+  Index admit(const Vector& merits, double level, Index count, std::vector<bool>& taken, Indices& fresh) const {
+    std::vector<std::pair<double, Index>> ranked;
+    for (Index k = 0; k < problem_.rows(); ++k) {
+      if (!taken[order_[k]] && std::isfinite(merits[order_[k]])) ranked.emplace_back(-merits[order_[k]], k);
+    }
+    const auto end = ranked.begin() + std::min(count, std::ssize(ranked));
+    std::ranges::nth_element(ranked, end);
+    std::sort(ranked.begin(), end);
+    for (auto entry = ranked.begin(); entry != end; ++entry) {
+      fresh.push_back(order_[entry->second]);
+      taken[fresh.back()] = true;
+    }
+    return std::count_if(end, ranked.end(), [&](const auto& entry) { return -entry.first > level; });
+  }
+
+  void choose_block() {
+    Block& block = state_.block;
+    const Index rows = problem_.rows();
+    if (rows <= kWholeBlock) {
+      if (block.rows.empty()) block = {order_, kernel_.block(order_, order_)};
+      kept_ = (ups_.array() == downs_.array()).count();
+      holds_all_violators_ = true;
+      return;
+    }
+    Indices places;
+    for (Index k = 0; k < std::ssize(block.rows); ++k) {
+      if (ups_[block.rows[k]] == downs_[block.rows[k]]) places.push_back(k);
+    }
+    // Too many to keep: then they take turns.
+    kept_ = (ups_.array() == downs_.array()).count();
+    if (kept_ > kMostKept) places.erase(places.begin(), places.end() - std::min<Index>(std::ssize(places), 256));
+    Indices chosen;
+    std::vector<bool> taken(rows);
+    for (const Index k : places) {
+      chosen.push_back(block.rows[k]);
+      taken[chosen.back()] = true;
+    }
+    const Index half = std::max<Index>(128, rows / 100);
+    const double level = problem_.design.has_intercept() ? intercept_ : 0;
+    Indices fresh;
+    holds_all_violators_ =
+        admit(ups_, level, half, taken, fresh) + admit(-downs_, -level, half, taken, fresh) == 0;
+    chosen.insert(chosen.end(), fresh.begin(), fresh.end());
+
+    const Index kept = std::ssize(places);
+    const Index added = std::ssize(fresh);
+    Eigen::MatrixXd kernel(kept + added, kept + added);
+    prefer_huge_pages(kernel.data(), kernel.size());
+    kernel.rightCols(added) = kernel_.block(chosen, fresh);
+    const Blocks blocks(kept, 4.0 * static_cast<double>(kept * kernel.rows()));
+    parallel_for(blocks, [&](Index part) {
+      for (Index j = blocks[part].begin; j < blocks[part].end; ++j) {
+        kernel.col(j).head(kept) = block.kernel.col(places[j])(picking(places));
+        kernel.col(j).tail(added) = kernel.row(j).tail(added);
+      }
+    });
+    block = {std::move(chosen), std::move(kernel)};
+  }
+
+  const Problem& problem_;
+  const Penalty& penalty_;
+  const KernelMatrix& kernel_;
+  const LossFunction& loss_;
+  DualRows rows_;
+  AscentState& state_;
+  Indices order_;  // breaks ties, lest neighbours in the file fill a block
+
+  // The derivatives by a rise and by a fall of each amount.
+  Vector ups_;
+  Vector downs_;
+  double highest_ = 0;
+  double lowest_ = 0;
+  double overlap_ = 0;
+  double usual_prediction_ = 0;
+  bool holds_all_violators_ = false;
+  Index kept_ = 0;
+  double work_ = 0;
+
+  // As of the last block.
+  Vector scores_;
+  double intercept_ = 0;
+  double measured_reach_ = 0;
+  double transport_ = 0;
+  double gap_ = 0;  // at that reach
+  double objective_ = 0;
+  double error_ = 0;  // the logarithm of the reach's shortfall
+
+  double first_reach_ = 0;
+  double last_error_ = 0;
+  double last_move_ = 0;
+  double slope_ = 0.6;
+};
+
+}  // namespace
+
+void block_ascent(const Problem& problem, Judge& judge, AscentState& state, double aim) {
+  if (problem.design.kernel()->diagonal().isZero(0)) return;
+  BlockAscent method(problem, judge, state);
+  double best = std::numeric_limits<double>::infinity();
+  for (int block = 0, idle = 0; idle < kPatience; ++block, ++idle) {
+    method.take_block();
+    const double estimate = method.estimate();
+    if (estimate < best / 2) {
+      best = estimate;
+      idle = 0;
+    }
+    if (estimate <= aim / 2 || method.is_collapsing()) {
+      method.offer(judge);
+      if (judge.satisfied() || estimate < 1e-3 * judge.tolerance()) return;
+      aim = std::min(aim, estimate * judge.tolerance() / judge.gap());
+    }
+    if (method.is_outclassed() || (block % kBlocksInStep == 0 && !(judge.has_steps_to_spare() && judge.allows_step(estimate)))) break;
+    if (!method.steer(aim) && method.is_settled()) break;
+  }
+  method.offer(judge);
+}
+
+}  // namespace wasserfit

@@ -1,0 +1,48 @@
+#include "solvers/kernel/methods.hpp"
+
+#include "solvers/kernel/growing_span.hpp"
+#include "solvers/methods.hpp"
+#include "solvers/reductions/exact_labels.hpp"
+
+namespace wasserfit {
+namespace {
+
+// Up to here the last digits cost nothing, and make weighted and repeated rows predict alike.
+constexpr Index kTinyRows = 100;
+
+void solve_quickly(const Problem& problem, Judge& judge, KernelMemory& memory) {
+  const double aim = problem.rows() <= kTinyRows ? 1e-14 : judge.tolerance();
+  if (is_least_squares(problem.risk)) {
+    if (!memory.ridge) memory.ridge.emplace(problem);
+    memory.ridge->solve(problem, judge, aim);
+  } else if (loss_of(problem.risk)->pieces() != nullptr) {
+    block_ascent(problem, judge, memory.ascent, aim);
+  }
+}
+
+void solve_surely(const Problem& problem, Judge& judge, KernelMemory& memory) {
+  if (judge.satisfied() || judge.out_of_steps()) return;
+  if (!memory.span) memory.span.emplace(*problem.design.kernel());
+  solve_in_growing_span(problem, judge, *memory.span, solve_by_shape);
+}
+
+}  // namespace
+
+bool needs_whole_kernel(const LossFunction* loss) {
+  return loss == nullptr || loss->pieces() == nullptr;
+}
+
+void solve_with_kernel(const Problem& problem, Judge& judge, KernelMemory& memory) {
+  if (judge.satisfied()) return;
+  const auto quickly = [&](const Problem& exact, Judge& part, double /*start_gap*/) {
+    solve_quickly(exact, part, memory);
+  };
+  if (flip_cost(problem.risk) == 0) {
+    if (problem.penalty.budget > 0) quickly(problem, judge, 0);
+  } else if (loss_of(problem.risk)->pieces() != nullptr) {
+    solve_with_exact_labels(problem, judge, 0, quickly);
+  }
+  solve_surely(problem, judge, memory);
+}
+
+}  // namespace wasserfit

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "linalg/partial_cholesky.hpp"
+#include "solvers/certificate/judge.hpp"
+#include "solvers/kernel/block_ascent.hpp"
+#include "solvers/kernel/ridge_space.hpp"
+
+namespace wasserfit {
+
+/// What each method has learnt about one output's problem.
+struct KernelMemory {
+  AscentState ascent;
+  std::optional<RidgeSpace> ridge;
+  std::optional<PartialCholesky> span;
+
+  /// Whether the first method goes on from the last problem without being handed its solution.
+  [[nodiscard]] bool has_own_start() const { return ridge || ascent.slopes.size() > 0; }
+};
+
+/// Picks among the methods for a design with a kernel, as `solve_by_shape` does for the others.
+void solve_with_kernel(const Problem& problem, Judge& judge, KernelMemory& memory);
+
+/// Whether those methods multiply by all of the kernel matrix again and again.
+bool needs_whole_kernel(const LossFunction* loss);
+
+}  // namespace wasserfit

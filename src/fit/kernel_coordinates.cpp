@@ -33,7 +33,8 @@ class KernelCoordinates final : public Coordinates {
     return {.penalised = first_indices(width()), .free = Indices(intercept_ ? 1 : 0, width()), .kernel = kernel_.get()};
   }
 
-  // One for all of feature space, from evenly spaced rows.
+  // One for all of feature space, from evenly spaced rows. A nearly constant kernel has too few
+  // digits for a radius in proportion to its spread.
   [[nodiscard]] Vector spreads() const override {
     constexpr Index kMostRows = 400;
     if (!intercept_) return Vector::Constant(1, std::sqrt(weights_.dot(kernel_->diagonal())));
@@ -42,7 +43,7 @@ class KernelCoordinates final : public Coordinates {
     const Vector shares = weights_(picking(rows)) / weights_(picking(rows)).sum();
     const Eigen::MatrixXd block = kernel_->block(rows, rows);
     const double square = shares.dot(block.diagonal());
-    return Vector::Constant(1, std::sqrt(std::max(1e-14 * square, square - shares.dot(block * shares))));
+    return Vector::Constant(1, std::sqrt(std::max(1e-6 * square, square - shares.dot(block * shares))));
   }
 
   double to_data_units(const Vector& solved, double offset, std::span<double> coefficients) const override {

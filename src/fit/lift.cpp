@@ -110,7 +110,7 @@ Lift::Lift(const Sample& sample, const Options& options) {
 
 void Lift::set_scaling(const Sample& sample, const Options& options) {
   Basis& basis = map_.basis;
-  find_mixing(options, basis.features);
+  find_mixing(options, Vector::Ones(basis.features));  // refuses a singular matrix
   basis.mixing = options.feature_cost_matrix;
   basis.scales = options.feature_costs;
   if (!options.standardize) return;

@@ -32,7 +32,7 @@ LinearCoordinates::LinearCoordinates(MatrixPtr matrix, const Vector& weights, co
     if (!intercept_) find_intercept_column(moments);
   }
   set_scales(moments, options);
-  const std::optional<Mixing> mixing = find_mixing(options, matrix_->columns());
+  const std::optional<Mixing> mixing = find_mixing(options, scales_.cwiseProduct(moments.variances.cwiseSqrt()));
   if (!mixing) {
     drop_unused_columns(moments);
     Vector shifts = intercept_ ? moments.means : Vector::Zero(scales_.size());

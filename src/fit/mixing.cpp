@@ -25,12 +25,14 @@ Mixing from_costs(Eigen::MatrixXd costs) {
 
 // With G P = Q [R S], the penalty ||G w|| is the norm of u = R v + S t, where (v, t) = P' w. So the
 // variables become u, which is penalised plainly, and t, which is free.
-Mixing from_tikhonov(const Eigen::MatrixXd& tikhonov) {
+Mixing from_tikhonov(const Eigen::MatrixXd& tikhonov, const Vector& sizes) {
   const Index features = tikhonov.cols();
-  const Eigen::ArrayXd lengths = tikhonov.colwise().norm();
-  const Vector scales = (lengths > 0).select(lengths.inverse(), 1);
-  Factorisation factors(Eigen::MatrixXd(tikhonov * scales.asDiagonal()));
-  const Index rank = factors.setThreshold(1e-12).rank();
+  const auto inverses = [](const Eigen::ArrayXd& values) -> Vector { return (values > 0).select(values.inverse(), 1); };
+  const Eigen::MatrixXd balanced = tikhonov * inverses(tikhonov.colwise().norm().transpose()).asDiagonal();
+  const Index rank = Factorisation(balanced).setThreshold(1e-12).rank();
+  // Pivoting on features of one size keeps a large feature from drowning the others.
+  const Vector scales = inverses(sizes);
+  const Factorisation factors(Eigen::MatrixXd(tikhonov * scales.asDiagonal()));
   Eigen::MatrixXd upper = Eigen::MatrixXd::Identity(features, features);
   upper.topRows(rank) = factors.matrixQR().topRows(rank);
   Eigen::MatrixXd inverse = Eigen::MatrixXd::Identity(features, features);
@@ -41,9 +43,10 @@ Mixing from_tikhonov(const Eigen::MatrixXd& tikhonov) {
 
 }  // namespace
 
-std::optional<Mixing> find_mixing(const Options& options, Index features) {
+std::optional<Mixing> find_mixing(const Options& options, const Vector& sizes) {
+  const Index features = sizes.size();
   if (options.regularization && !options.regularization->tikhonov.empty())
-    return from_tikhonov(matrix_of(options.regularization->tikhonov, features));
+    return from_tikhonov(matrix_of(options.regularization->tikhonov, features), sizes);
   if (options.feature_cost_matrix.empty()) return std::nullopt;
   return from_costs(matrix_of(options.feature_cost_matrix, features));
 }

@@ -12,7 +12,8 @@ struct Mixing {
   Index penalised;  ///< the first so many columns; the others are free
 };
 
-/// For a matrix of feature costs or Tikhonov's, if there is one. Throws InvalidInput.
-std::optional<Mixing> find_mixing(const Options& options, Index features);
+/// For a matrix of feature costs or Tikhonov's, if there is one. `sizes` are those of the scaled
+/// features. Throws InvalidInput.
+std::optional<Mixing> find_mixing(const Options& options, const Vector& sizes);
 
 }  // namespace wasserfit

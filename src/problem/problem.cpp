@@ -1,5 +1,8 @@
 #include "problem/problem.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 namespace wasserfit {
 
 Vector Problem::scores(const Vector& coefficients) const {
@@ -9,14 +12,21 @@ Vector Problem::scores(const Vector& coefficients) const {
   return result;
 }
 
+double Problem::size_of(const Vector& coefficients, const Vector& scores) const {
+  if (penalty.kernel == nullptr) return penalty.size(coefficients);
+  Vector values = targets.size() > 0 ? Vector(scores + targets) : Vector(scores.cwiseProduct(signs()));
+  if (design.has_intercept()) values.array() -= coefficients[rows()];
+  return penalty.size_from(std::sqrt(std::max(0.0, coefficients.head(rows()).dot(values))));
+}
+
 double Problem::best_price(const Vector& coefficients, const Vector& scores) const {
-  const double size = penalty.size(coefficients);
+  const double size = size_of(coefficients, scores);
   const auto* flips = std::get_if<LossWithFlips>(&risk);
   return flips != nullptr ? flips->best_price(scores, weights, penalty.budget, size) : size;
 }
 
 double Problem::objective(const Vector& coefficients, const Vector& scores) const {
-  const double size = penalty.size(coefficients);
+  const double size = size_of(coefficients, scores);
   return std::visit(
       [&](const auto& form) { return form.worst_case(scores, weights, penalty.budget, size); },
       risk);

@@ -35,6 +35,8 @@ struct Problem {
 
   /// The margins or residuals.
   [[nodiscard]] Vector scores(const Vector& coefficients) const;
+  /// The penalty's `size`, which with a kernel follows from the scores at no cost.
+  [[nodiscard]] double size_of(const Vector& coefficients, const Vector& scores) const;
   [[nodiscard]] double best_price(const Vector& coefficients, const Vector& scores) const;
   /// The objective at the best price.
   [[nodiscard]] double objective(const Vector& coefficients, const Vector& scores) const;

@@ -9,11 +9,14 @@ namespace {
 
 constexpr double kLossCost = 20;
 
-// Of a slope that must lie in `share` times the loss's range.
+// Of a slope that must lie in `share` times the loss's range. Leaving any piece's slope has a price.
 Vector room_within(const LossFunction& loss, const Vector& slopes, const Eigen::ArrayXd& share) {
   const double low = loss.least_slope();
   const double high = loss.greatest_slope();
-  return (slopes.array() - low * share).min(high * share - slopes.array()).max(0.0);
+  Eigen::ArrayXd room = (slopes.array() - low * share).min(high * share - slopes.array()).max(0.0);
+  for (std::size_t j = 1; loss.is_kinked() && j + 1 < loss.pieces()->slopes.size(); ++j)
+    room = room.min((slopes.array() - loss.pieces()->slopes[j] * share).abs());
+  return room;
 }
 
 struct Gain {

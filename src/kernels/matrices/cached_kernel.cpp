@@ -56,11 +56,16 @@ class CachedKernel final : public KernelMatrix {
     const auto [kept, missing] = split(used);
     Vector doubled = vector;
     doubled(picking(missing)) *= 2;
-    const Vector weights = doubled(picking(used));
+    const bool is_dense = 8 * std::ssize(used) > order();
+    const Vector weights = is_dense ? doubled : Vector(doubled(picking(used)));
+    const auto product = [&](Index index) {
+      const double* const values = column(index).data();
+      return is_dense ? reduce_rows(Range{0, order()}, [&](auto at) { return std::array{at(values) * at(weights)}; })[0]
+                      : column(index)(picking(used)).dot(weights);
+    };
     const double square = reduce_blocks(std::ssize(kept), 8.0 * static_cast<double>(used.size()), [&, &kept = kept](Range part) {
       double sum = 0;
-      for (Index k = part.begin; k < part.end; ++k)
-        sum += vector[kept[k]] * column(kept[k])(picking(used)).dot(weights);
+      for (Index k = part.begin; k < part.end; ++k) sum += vector[kept[k]] * product(kept[k]);
       return std::array{sum};
     })[0];
     return std::sqrt(std::max(0.0, square + computed_square(missing, vector(picking(missing)))));

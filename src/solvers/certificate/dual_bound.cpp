@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "solvers/linear_systems/linear_system.hpp"
 
@@ -128,15 +129,19 @@ DualBound dual_bound(const Problem& problem, const Multipliers& multipliers,
   if (!penalty.squared && bound.transport <= bound.budget) return bound;
 
   // No solver gets the entry of a huge column right to within the budget, but 0 is as good.
-  Indices flat = penalty.free;
-  const double huge = huge_column(problem);
-  for (const Index j : penalty.penalised) {
-    if (problem.column_sizes[j] > huge) flat.push_back(j);
+  std::size_t flattened = penalty.free.size();
+  for (const double factor : {100.0, 1.0}) {
+    const double huge = factor * huge_column(problem);
+    Indices flat = penalty.free;
+    for (const Index j : penalty.penalised) {
+      if (problem.column_sizes[j] > huge) flat.push_back(j);
+    }
+    if (flat.size() == std::exchange(flattened, flat.size())) continue;
+    std::ranges::sort(flat);
+    DualBound other = repair(problem, flat, multipliers, coefficients);
+    if (other.value > bound.value) bound = std::move(other);
   }
-  if (flat.size() == penalty.free.size()) return bound;
-  std::ranges::sort(flat);
-  DualBound second = repair(problem, flat, multipliers, coefficients);
-  return second.value > bound.value ? second : bound;
+  return bound;
 }
 
 }  // namespace wasserfit

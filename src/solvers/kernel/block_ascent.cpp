@@ -32,10 +32,11 @@ class BlockAscent {
         ups_(problem.rows()),
         downs_(problem.rows()) {
     Shuffler()(order_);
+    lucks_ = ((picking(order_).cast<double>() + 1) / static_cast<double>(problem.rows())).pow(5);
     if (state.slopes.size() == 0) {
       state.slopes = state.values = Vector::Zero(problem.rows());
-      // A row of average weight can move its own score by about the scores' spread.
-      state.reach = 1.0 * static_cast<double>(problem.rows()) * judge.scale() /
+      // Rather too large: at a small reach, many slopes move that must later move back.
+      state.reach = 80 * static_cast<double>(problem.rows()) * judge.scale() /
                     (std::pow(loss_.lipschitz(), 2) * problem.weights.dot(kernel_.diagonal()));
     } else {
       state.reach *= std::pow(state.budget / penalty_.budget, 1.3);
@@ -56,24 +57,25 @@ class BlockAscent {
     intercept_ = intercept;
     work_ += static_cast<double>(taken) * static_cast<double>(state_.block.rows.size());
     const Vector changes = (state_.slopes - before).cwiseProduct(rows_.rates());
-    if (taken > 0) state_.values += kernel_.multiply(changes);
+    is_stuck_ = changes.isZero(0);
+    if (!is_stuck_) state_.values += kernel_.multiply(changes);
     measure();
     find_derivatives();
   }
 
-  /// Of the relative gap. Without a floor under the norm, an error of the reach costs its square.
+  /// Of the relative gap. An error of the reach costs its square while `spend_budget` repairs it.
   [[nodiscard]] double estimate() const {
     const double error = std::min(1.0, std::abs(error_));
     const double penalty = state_.reach * transport_ * transport_;
-    return (gap_ + penalty * (penalty_.target_size > 0 && !penalty_.joint ? error : error * error)) / objective_;
+    return (gap_ + penalty * (repairs_error_ ? error * error : error)) / objective_;
   }
 
   /// Whether only rounding errors are left at this reach.
-  [[nodiscard]] bool is_settled() const { return !(overlap_ > rounding()); }
+  [[nodiscard]] bool is_settled() const { return is_stuck_ || !(overlap_ > rounding()); }
 
   // The secant method on the logarithms, once the error is known well enough.
   bool steer(double aim) {
-    if (penalty_.squared || (gap_ / objective_ > 0.3 * std::min(1.0, std::abs(error_)) && !is_settled()) ||
+    if (penalty_.squared || (gap_ / objective_ > 0.6 * std::min(1.0, std::abs(error_)) && !is_settled()) ||
         (estimate() - gap_ / objective_ < aim / 4) || std::abs(error_) < 1e-14)
       return false;
     if (last_move_ != 0) {
@@ -90,14 +92,20 @@ class BlockAscent {
   /// The reach tends to 0 where the constant model is the best.
   [[nodiscard]] bool is_collapsing() const { return error_ < 0 && state_.reach < 1e-4 * first_reach_; }
 
-  /// Whether the pair steps have cost more than factorising the block's rows would.
-  [[nodiscard]] bool is_outclassed() const {
+  /// Whether the pair steps have cost more than solving in a span would. That needs a function for
+  /// each row at a kink, unless the kernel's rank is lower, which a share of the work goes to find out.
+  bool is_outclassed(PartialCholesky& span) {
+    constexpr double kLeastWork = 2e7;
     const auto kept = static_cast<double>(kept_ + 100);
     const auto rows = static_cast<double>(problem_.rows());
-    return work_ > 1e7 + 0.3 * kept * kept * (rows + 10 * kept);
+    if (work_ < kLeastWork) return false;
+    const auto affordable = static_cast<Index>(std::sqrt(work_ / rows) / 2);
+    if (affordable > 2 * span.rank()) span.add_rows(affordable - span.rank(), problem_.weights);
+    const double rank = span.is_complete() ? std::min<double>(kept, span.rank()) : kept;
+    return work_ > 0.3 * rank * rank * (rows + 10 * rank);
   }
 
-  void offer(Judge& judge) const {
+  void offer(Judge& judge) {
     Vector coefficients = Vector::Constant(problem_.columns(), intercept_);
     coefficients.head(problem_.rows()) = measured_reach_ * amounts();
     const double imbalance = problem_.design.has_intercept() ? -amounts().sum() : 0;
@@ -106,11 +114,12 @@ class BlockAscent {
                     ? Multipliers{state_.slopes}
                     : spend_budget(problem_, {state_.slopes, scores_, intercept_, measured_reach_, transport_, imbalance}),
                 &scores_);
+    repairs_error_ = false;  // were there a next time, it did not
   }
 
  private:
   [[nodiscard]] Vector amounts() const { return state_.slopes.cwiseProduct(rows_.rates()); }
-  [[nodiscard]] double rounding() const { return 1e-14 * usual_prediction_; }
+  [[nodiscard]] double rounding() const { return 4e-15 * usual_prediction_; }
 
   void measure() {
     measured_reach_ = state_.reach;
@@ -142,18 +151,21 @@ class BlockAscent {
 
   // Adds up to `count` rows with the largest merits, and returns how many above `level` it left out.
   Index admit(const Vector& merits, double level, Index count, std::vector<bool>& taken, Indices& fresh) const {
+    const double most = merits.maxCoeff();
     std::vector<std::pair<double, Index>> ranked;
     for (Index k = 0; k < problem_.rows(); ++k) {
-      if (!taken[order_[k]] && std::isfinite(merits[order_[k]])) ranked.emplace_back(-merits[order_[k]], k);
+      const double excess = merits[k] - level;
+      const double luck = merits[k] == most ? 2 : lucks_[(k + turn_) % problem_.rows()];
+      if (!taken[k] && std::isfinite(excess)) ranked.emplace_back(excess > 0 ? -excess * luck : -excess, k);
     }
     const auto end = ranked.begin() + std::min(count, std::ssize(ranked));
     std::ranges::nth_element(ranked, end);
     std::sort(ranked.begin(), end);
     for (auto entry = ranked.begin(); entry != end; ++entry) {
-      fresh.push_back(order_[entry->second]);
+      fresh.push_back(entry->second);
       taken[fresh.back()] = true;
     }
-    return std::count_if(end, ranked.end(), [&](const auto& entry) { return -entry.first > level; });
+    return std::count_if(end, ranked.end(), [&](const auto& entry) { return entry.first < 0; });
   }
 
   void choose_block() {
@@ -179,7 +191,8 @@ class BlockAscent {
       taken[chosen.back()] = true;
     }
     const Index half = std::max<Index>(128, rows / 100);
-    const double level = problem_.design.has_intercept() ? intercept_ : 0;
+    const double level = problem_.design.has_intercept() ? std::max(std::min(intercept_, highest_), std::min(lowest_, highest_)) : 0;
+    turn_ += 7919;
     Indices fresh;
     holds_all_violators_ =
         admit(ups_, level, half, taken, fresh) + admit(-downs_, -level, half, taken, fresh) == 0;
@@ -206,7 +219,10 @@ class BlockAscent {
   const LossFunction& loss_;
   DualRows rows_;
   AscentState& state_;
-  Indices order_;  // breaks ties, lest neighbours in the file fill a block
+  Indices order_;
+  // The worst violators tend to be alike, and a step by one would settle them all. Luck mixes them.
+  Vector lucks_;
+  Index turn_ = 0;
 
   // The derivatives by a rise and by a fall of each amount.
   Vector ups_;
@@ -216,6 +232,7 @@ class BlockAscent {
   double overlap_ = 0;
   double usual_prediction_ = 0;
   bool holds_all_violators_ = false;
+  bool is_stuck_ = false;
   Index kept_ = 0;
   double work_ = 0;
 
@@ -228,6 +245,7 @@ class BlockAscent {
   double objective_ = 0;
   double error_ = 0;  // the logarithm of the reach's shortfall
 
+  bool repairs_error_ = penalty_.target_size == 0;
   double first_reach_ = 0;
   double last_error_ = 0;
   double last_move_ = 0;
@@ -236,11 +254,11 @@ class BlockAscent {
 
 }  // namespace
 
-void block_ascent(const Problem& problem, Judge& judge, AscentState& state, double aim) {
+void block_ascent(const Problem& problem, Judge& judge, AscentState& state, PartialCholesky& span, double aim) {
   if (problem.design.kernel()->diagonal().isZero(0)) return;
   BlockAscent method(problem, judge, state);
   double best = std::numeric_limits<double>::infinity();
-  for (int block = 0, idle = 0; idle < kPatience; ++block, ++idle) {
+  for (int block = 0, idle = 0; idle < kPatience + problem.rows() / 100; ++block, ++idle) {
     method.take_block();
     const double estimate = method.estimate();
     if (estimate < best / 2) {
@@ -249,11 +267,15 @@ void block_ascent(const Problem& problem, Judge& judge, AscentState& state, doub
     }
     if (estimate <= aim / 2 || method.is_collapsing()) {
       method.offer(judge);
-      if (judge.satisfied() || estimate < 1e-3 * judge.tolerance()) return;
-      aim = std::min(aim, estimate * judge.tolerance() / judge.gap());
+      if (judge.satisfied() || method.estimate() < 1e-3 * judge.tolerance()) return;
+      aim = std::min(aim, method.estimate());
     }
-    if (method.is_outclassed() || (block % kBlocksInStep == 0 && !(judge.has_steps_to_spare() && judge.allows_step(estimate)))) break;
-    if (!method.steer(aim) && method.is_settled()) break;
+    if (method.is_outclassed(span) || (block % kBlocksInStep == 0 && !(judge.has_steps_to_spare() && judge.allows_step(estimate)))) break;
+    if (method.steer(aim)) {
+      best = std::numeric_limits<double>::infinity();
+    } else if (method.is_settled()) {
+      break;
+    }
   }
   method.offer(judge);
 }

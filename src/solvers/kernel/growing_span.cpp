@@ -94,8 +94,8 @@ class GrowingSpan {
     if (problem_.design.has_intercept()) intercept_ = part.coefficients().tail(1)[0];
     multipliers_ = part.multipliers();
     objective_ = part.objective();
-    // Without a budget no rescaling repairs rounding errors, but a full basis is exact.
-    if (problem_.penalty.budget == 0 && spans_exactly()) judge_.accept_bound(part.lower_bound());
+    // A norm that is taken from K has only half the digits near 0, but a full basis has them all.
+    if (spans_exactly()) judge_.accept_bound(part.lower_bound());
     return part.gap();
   }
 

@@ -10,20 +10,23 @@ namespace {
 // Up to here the last digits cost nothing, and make weighted and repeated rows predict alike.
 constexpr Index kTinyRows = 100;
 
+PartialCholesky& span_of(const Problem& problem, KernelMemory& memory) {
+  return memory.span ? *memory.span : memory.span.emplace(*problem.design.kernel());
+}
+
 void solve_quickly(const Problem& problem, Judge& judge, KernelMemory& memory) {
   const double aim = problem.rows() <= kTinyRows ? 1e-14 : judge.tolerance();
   if (is_least_squares(problem.risk)) {
     if (!memory.ridge) memory.ridge.emplace(problem);
     memory.ridge->solve(problem, judge, aim);
   } else if (loss_of(problem.risk)->pieces() != nullptr) {
-    block_ascent(problem, judge, memory.ascent, aim);
+    block_ascent(problem, judge, memory.ascent, span_of(problem, memory), aim);
   }
 }
 
 void solve_surely(const Problem& problem, Judge& judge, KernelMemory& memory) {
   if (judge.satisfied() || judge.out_of_steps()) return;
-  if (!memory.span) memory.span.emplace(*problem.design.kernel());
-  solve_in_growing_span(problem, judge, *memory.span, solve_by_shape);
+  solve_in_growing_span(problem, judge, span_of(problem, memory), solve_by_shape);
 }
 
 }  // namespace

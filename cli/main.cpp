@@ -111,19 +111,22 @@ void add_kernel_options(CLI::App& app, KernelFlags& kernel) {
       ->allow_extra_args(false);
   add(app, "--radius-space", kernel.space, "feature|input",
       "Measure the radius in the kernel's feature space, or among the columns [feature]");
-  add(app, "--fourier", kernel.fourier, "N", "For many rows: approximate it by N random Fourier features");
+  add(app, "--fourier", kernel.fourier, "N",
+      "For many rows: approximate it by N random Fourier features");
   add(app, "--nystroem", kernel.nystroem, "N", "Or by the kernel at N of the rows");
   add(app, "--kernel-seed", kernel.seed, "N", "Draws other features [0]");
 }
 
 void add_classical_options(CLI::App& app, FitCommand& fit) {
   app.option_defaults()->group("A classical penalty instead of the adversary");
-  add(app, "--penalty", fit.classical.penalty, "l2|l1", "Ridge or lasso: minimise the summed loss plus alpha times this [l2]");
+  add(app, "--penalty", fit.classical.penalty, "l2|l1",
+      "Ridge or lasso: minimise the summed loss plus alpha times this [l2]");
   add(app, "--alpha", fit.classical.alpha, "A", "Its weight [cross-validated]");
   add(app, "--alphas", fit.search.alphas, "A,B,...", "The weights to try [20, scaled to the data]")
       ->delimiter(',')
       ->allow_extra_args(false);
-  add(app, "--tikhonov", fit.classical.tikhonov, "FILE", "A table with a matrix G: the penalty is the squared norm of G w");
+  add(app, "--tikhonov", fit.classical.tikhonov, "FILE",
+      "A table with a matrix G: the penalty is the squared norm of G w");
 }
 
 void add_search_options(CLI::App& app, SearchFlags& search) {
@@ -177,7 +180,7 @@ void add_fit(CLI::App& app, FitCommand& fit) {
   app.footer(
       "Examples:\n  wasserfit fit churn.csv --target Churn -o model.json\n"
       "  wasserfit fit news.libsvm.gz --loss hinge --norm inf --radius 0.001\n"
-"  wasserfit fit houses.csv --target price --kernel gaussian --nystroem 500");
+      "  wasserfit fit houses.csv --target price --kernel gaussian --nystroem 500");
 }
 
 int run_program(int count, char** arguments) {

@@ -34,8 +34,9 @@ struct Targets {
 
 bool steers_search(const FitCommand& command) {
   const SearchFlags& flags = command.search;
-  return command.kernel.kernels.size() > 1 || !flags.alphas.empty() || !flags.radii.empty() || !flags.label_costs.empty() || flags.folds || flags.repeats ||
-         flags.seed || !flags.scoring.empty() || !flags.holdout.empty();
+  return command.kernel.kernels.size() > 1 || !flags.alphas.empty() || !flags.radii.empty() ||
+         !flags.label_costs.empty() || flags.folds || flags.repeats || flags.seed ||
+         !flags.scoring.empty() || !flags.holdout.empty();
 }
 
 Search search_for(const FitCommand& command, const Options& options) {
@@ -51,7 +52,10 @@ Search search_for(const FitCommand& command, const Options& options) {
     refuse("--holdout takes the place of --cv, --repeats and --seed");
   const std::optional<double>& alpha = command.classical.alpha;
   if (alpha && !flags.alphas.empty()) refuse("give --alpha or --alphas, not both");
-  Search search{.radii = flags.radii, .label_costs = flags.label_costs, .alphas = alpha ? std::vector{*alpha} : flags.alphas, .kernels = parse_kernels(command.kernel)};
+  Search search{.radii = flags.radii,
+                .label_costs = flags.label_costs,
+                .alphas = alpha ? std::vector{*alpha} : flags.alphas,
+                .kernels = parse_kernels(command.kernel)};
   if (options.radius) search.radii = {*options.radius};
   if (command.label_cost || (options.radius && flags.label_costs.empty()))
     search.label_costs = {options.label_cost};
@@ -111,14 +115,18 @@ Report fit_examples(const FitCommand& command, Examples& examples, Options optio
     report.selection = std::move(tuned.selection);
   } else {
     if (is_open)
-      examples.notes.push_back(fmt::format("there are too few rows to cross-validate {}", options.regularization ? "alpha" : "the radius"));
+      examples.notes.push_back(fmt::format("there are too few rows to cross-validate {}",
+                                           options.regularization ? "alpha" : "the radius"));
     report.fit = fit(targets.dataset(examples), options);
   }
   report.fit.model.schema = examples.schema;
   report.kernels = search.kernels;
   const std::optional<Kernel>& kernel = report.fit.model.options.kernel;
-  if (kernel && std::holds_alternative<kernels::Periodic>(kernel->family) && options.standardize && !command.standardize)
-    write_message("warning", "the period is in standard deviations of the columns; for their own units, add --no-standardize");
+  if (kernel && std::holds_alternative<kernels::Periodic>(kernel->family) && options.standardize &&
+      !command.standardize)
+    write_message("warning",
+                  "the period is in standard deviations of the columns; for their own units, add "
+                  "--no-standardize");
   return report;
 }
 
@@ -126,8 +134,8 @@ Report fit_examples(const FitCommand& command, Examples& examples, Options optio
 
 int run(const FitCommand& command) {
   if (command.output == "-") refuse("-o takes a file for the model; --json prints the result");
-  check_output_path(command.output,
-                    {command.data.path, command.feature_cost_matrix, command.classical.tikhonov, command.search.holdout});
+  check_output_path(command.output, {command.data.path, command.feature_cost_matrix,
+                                     command.classical.tikhonov, command.search.holdout});
   const Options options = early_options(command);
   const Search search = search_for(command, options);
   Examples examples = read_examples(command.data);

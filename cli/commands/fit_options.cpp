@@ -36,7 +36,8 @@ std::vector<double> read_matrix(const std::string& path, Index columns) {
   Examples source;
   source.path = path;
   const Table table = read_table(as_text(read_bytes(path), path, "UTF-8"), {}, {}, source);
-  if (table.width != columns) refuse("{} has {} columns, but the data has {} features", path, table.width, columns);
+  if (table.width != columns)
+    refuse("{} has {} columns, but the data has {} features", path, table.width, columns);
   std::vector<double> entries;
   for (Index i = 0; i < table.rows() * table.width; ++i) {
     const std::string_view cell = table.cell(i / table.width, i % table.width);
@@ -99,12 +100,16 @@ Options early_options(const FitCommand& command) {
   options.label_cost = command.label_cost.value_or(infinity);
   options.metric = metric_from_name(command.metric);
   options.radius_space = radius_space_from_name(command.kernel.space);
-  if (const auto kernels = parse_kernels(command.kernel); !kernels.empty()) options.kernel = kernels[0];
+  if (const auto kernels = parse_kernels(command.kernel); !kernels.empty())
+    options.kernel = kernels[0];
   const auto& [alpha, penalty, tikhonov] = command.classical;
   if (alpha || !penalty.empty() || !tikhonov.empty() || !command.search.alphas.empty()) {
     if (!command.radius.empty() || command.label_cost)
-      refuse("--radius and --label-cost are for a robust model, and --alpha and --penalty for a classical one");
-    options.regularization = {alpha.value_or(1), penalty_from_name(penalty.empty() ? "l2" : penalty)};
+      refuse(
+          "--radius and --label-cost are for a robust model, and --alpha and --penalty for a "
+          "classical one");
+    options.regularization = {alpha.value_or(1),
+                              penalty_from_name(penalty.empty() ? "l2" : penalty)};
   }
   return options;
 }
@@ -126,8 +131,10 @@ void add_named_options(const FitCommand& command, const Examples& examples, cons
       [&](Index j) { return feature_name(examples.schema, j); }, columns);
   options.feature_cost_matrix = read_matrix(command.feature_cost_matrix, examples.feature_count());
   if (options.regularization)
-    options.regularization->tikhonov = read_matrix(command.classical.tikhonov, examples.feature_count());
-  options.standardize = command.standardize.value_or(examples.is_table && !(options.kernel && options.kernel->is_precomputed()));
+    options.regularization->tikhonov =
+        read_matrix(command.classical.tikhonov, examples.feature_count());
+  options.standardize = command.standardize.value_or(
+      examples.is_table && !(options.kernel && options.kernel->is_precomputed()));
   options.indicators = examples.indicators;
 }
 

@@ -25,10 +25,12 @@ kernels::Family parse_family(std::string_view text) {
     const std::string_view setting = text.substr(0, end);
     const std::size_t sign = setting.find('=');
     if (sign == std::string_view::npos)
-      refuse("--kernel takes NAME:KEY=VALUE,... as in gaussian:gamma=0.05, but got {}", quote(setting));
+      refuse("--kernel takes NAME:KEY=VALUE,... as in gaussian:gamma=0.05, but got {}",
+             quote(setting));
     const std::string key = plain_name(setting.substr(0, sign));
     const std::string_view value = cells::trim(setting.substr(sign + 1));
-    if (key != "gamma" || value != "scale") parameters[key] = number_for("--kernel's " + key, value);
+    if (key != "gamma" || value != "scale")
+      parameters[key] = number_for("--kernel's " + key, value);
   }
   return kernels::family_from_name(name, parameters);
 }

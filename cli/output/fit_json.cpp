@@ -12,7 +12,8 @@ Json number(double value) { return value == infinity ? Json("inf") : Json(value)
 
 std::string coefficient_name(const Model& model, Index j) {
   if (!model.basis) return feature_name(model.schema, j);
-  if (model.basis->kernel.approximation == Approximation::fourier) return "fourier " + std::to_string(j + 1);
+  if (model.basis->kernel.approximation == Approximation::fourier)
+    return "fourier " + std::to_string(j + 1);
   return "row " + std::to_string(model.basis->support[j] + 1);
 }
 
@@ -32,7 +33,9 @@ Json selection_json(const Selection& selection, const Report& report) {
                {"score", selection.trials[selection.best].mean}};
   for (const Trial& trial : selection.trials) {
     Json& entry = json["trials"].emplace_back(
-        selection.alphas.empty() ? Json{{"radius", trial.radius}, {"label_cost", number(trial.label_cost)}} : Json{{"alpha", trial.alpha}});
+        selection.alphas.empty()
+            ? Json{{"radius", trial.radius}, {"label_cost", number(trial.label_cost)}}
+            : Json{{"alpha", trial.alpha}});
     if (!report.kernels.empty()) entry["kernel"] = kernel_text(report.kernels[trial.kernel]);
     entry["scores"] = trial.scores;
     entry["mean"] = trial.mean;

@@ -81,28 +81,38 @@ std::string describe_score(const Report& report, const Selection& selection) {
 
 std::string units_of_radius(const Model& model) {
   const Options& options = model.options;
-  if (model.basis && options.radius_space == RadiusSpace::feature) return "the kernel's feature space";
-  return fmt::format("{} and norm {}{}", options.standardize ? "standard deviations" : "the data's units", options.norm,
-                     model.basis ? fmt::format(" (at most {:.4g} in feature space)", model.feature_radius) : "");
+  if (model.basis && options.radius_space == RadiusSpace::feature)
+    return "the kernel's feature space";
+  return fmt::format(
+      "{} and norm {}{}", options.standardize ? "standard deviations" : "the data's units",
+      options.norm,
+      model.basis ? fmt::format(" (at most {:.4g} in feature space)", model.feature_radius) : "");
 }
 
 std::string penalty_section(const Report& report, const Regularization& classical) {
   const auto& selection = report.selection;
   std::string text = "\nPenalty (a classical model, with no adversary)\n";
-  text += entry("penalty", classical.tikhonov.empty() ? name_of(classical.penalty) : "l2, after Tikhonov's matrix");
-  text += entry("alpha", fmt::format("{:.4g}{}", classical.alpha, selection ? how_chosen(selection->alphas) : ""));
+  text += entry("penalty", classical.tikhonov.empty() ? name_of(classical.penalty)
+                                                      : "l2, after Tikhonov's matrix");
+  text += entry("alpha", fmt::format("{:.4g}{}", classical.alpha,
+                                     selection ? how_chosen(selection->alphas) : ""));
   return selection ? text + entry("score", describe_score(report, *selection)) : text;
 }
 
 std::string kernel_section(const Report& report, const Basis& basis, Index rows) {
   const std::size_t tried = report.kernels.size();
-  std::string text = fmt::format("\nKernel (it sees {})\n", report.fit.model.options.standardize ? "the standardised columns" : "the data as it is");
-  text += entry("kernel", kernel_text(basis.kernel) + (tried > 1 ? fmt::format(", the best of {}", tried) : ""));
+  std::string text = fmt::format("\nKernel (it sees {})\n", report.fit.model.options.standardize
+                                                                ? "the standardised columns"
+                                                                : "the data as it is");
+  text += entry("kernel", kernel_text(basis.kernel) +
+                              (tried > 1 ? fmt::format(", the best of {}", tried) : ""));
   switch (basis.kernel.approximation) {
     case Approximation::fourier:
-      return text + entry("approximated by", fmt::format("{} random Fourier features", basis.size()));
+      return text +
+             entry("approximated by", fmt::format("{} random Fourier features", basis.size()));
     case Approximation::nystroem:
-      return text + entry("approximated by", fmt::format("Nystroem features at {} rows", basis.size()));
+      return text +
+             entry("approximated by", fmt::format("Nystroem features at {} rows", basis.size()));
     default:
       return text + entry("support vectors", fmt::format("{} of the {} rows", basis.size(), rows));
   }
@@ -129,21 +139,30 @@ std::string ball_section(const Report& report) {
 
 std::string guarantee_section(const Fit& fit) {
   const Model& model = fit.model;
-  const std::string_view rivals = !model.basis ? "linear model" : model.basis->kernel.approximation == Approximation::none ? "model with this kernel" : "model on these features";
+  const std::string_view rivals = !model.basis ? "linear model"
+                                  : model.basis->kernel.approximation == Approximation::none
+                                      ? "model with this kernel"
+                                      : "model on these features";
   const std::string_view value = model.options.regularization ? "objective" : "worst-case loss";
-  std::string text = model.options.regularization ? fmt::format(
-      "\nGuarantee: no {} has an objective (the summed {} loss plus the\npenalty) below the lower bound.\n", rivals, name_of(model.options.loss)) : fmt::format(
-      "\nGuarantee: no shift within the radius takes the mean {} loss above the worst-case\nloss, "
-      "and no {} has a worst case{} below the lower bound.\n",
-      name_of(model.options.loss), rivals, model.basis ? " in feature space" : "");
+  std::string text =
+      model.options.regularization
+          ? fmt::format(
+                "\nGuarantee: no {} has an objective (the summed {} loss plus the\npenalty) below "
+                "the lower bound.\n",
+                rivals, name_of(model.options.loss))
+          : fmt::format(
+                "\nGuarantee: no shift within the radius takes the mean {} loss above the "
+                "worst-case\nloss, "
+                "and no {} has a worst case{} below the lower bound.\n",
+                name_of(model.options.loss), rivals, model.basis ? " in feature space" : "");
   const auto& proofs = fit.summary.certificates;
   if (model.outputs() == 1) {
     return text + entry(value, fmt::format("{:.7g}", proofs[0].worst_case_loss)) +
            entry("lower bound", fmt::format("{:.7g}", proofs[0].lower_bound)) +
            entry("duality gap", fmt::format("{:.1e}", proofs[0].duality_gap));
   }
-  text += fmt::format("  {:<16}{:>16}{:>16}{:>14}\n", model.multi_label ? "label" : "class",
-                      value, "lower bound", "duality gap");
+  text += fmt::format("  {:<16}{:>16}{:>16}{:>14}\n", model.multi_label ? "label" : "class", value,
+                      "lower bound", "duality gap");
   for (Index k = 0; k < model.outputs(); ++k) {
     text +=
         fmt::format("  {:<16}{:>16.7g}{:>16.7g}{:>14.1e}\n", printable(to_string(model.classes[k])),
@@ -221,7 +240,8 @@ std::string fit_summary(const Report& report, const Examples& examples) {
   text += columns_section(examples);
   if (model.basis) text += kernel_section(report, *model.basis, examples.rows());
   const std::optional<Regularization>& classical = model.options.regularization;
-  text += (classical ? penalty_section(report, *classical) : ball_section(report)) + guarantee_section(report.fit);
+  text += (classical ? penalty_section(report, *classical) : ball_section(report)) +
+          guarantee_section(report.fit);
   return model.basis ? text : text + coefficients_section(model);
 }
 

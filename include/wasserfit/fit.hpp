@@ -20,7 +20,8 @@ struct WarmStart {
 };
 
 /// Finds the model with the smallest worst-case expected loss over all distributions
-/// within `options.radius` of the data, or the classical one. Several classes are fitted one against the rest.
+/// within `options.radius` of the data, or the classical one. Several classes are fitted one
+/// against the rest.
 ///
 /// Throws InvalidInput or Interrupted. A fit that misses `options.tol` returns its best model,
 /// and says so in the summary.

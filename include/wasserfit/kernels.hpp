@@ -156,8 +156,10 @@ struct FeatureMap {
 
 // All of these throw InvalidInput.
 
-/// The exact kernel, rows of `left` x rows of `right`, row after row. An empty gamma follows `right`.
-std::vector<double> kernel_matrix(const Kernel& kernel, const Features& left, const Features& right);
+/// The exact kernel, rows of `left` x rows of `right`, row after row. An empty gamma follows
+/// `right`.
+std::vector<double> kernel_matrix(const Kernel& kernel, const Features& left,
+                                  const Features& right);
 
 /// Draws the kernel's approximation for this data.
 FeatureMap learn_feature_map(const Kernel& kernel, const Features& features);

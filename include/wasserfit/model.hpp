@@ -45,7 +45,8 @@ std::vector<double> decision_function(const Model& model, const Features& featur
 /// The same for coefficients and intercepts that the caller holds.
 std::vector<double> decision_function(std::span<const double> coefficients,
                                       std::span<const double> intercepts, const Features& features,
-                                      int threads = 0, const std::optional<Basis>& basis = std::nullopt);
+                                      int threads = 0,
+                                      const std::optional<Basis>& basis = std::nullopt);
 
 /// Each row's position in `Model::classes`, from its scores. With several labels: rows x labels
 /// zeros and ones.

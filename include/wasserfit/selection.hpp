@@ -41,7 +41,8 @@ struct Search {
   std::optional<int> radius_count = std::nullopt;
   /// Empty: infinity, and for a classifier a finite cost that is scaled to the data.
   std::vector<double> label_costs = {};
-  /// In their place for a classical model. Empty: `radius_count` of them, or 20, scaled to the data.
+  /// In their place for a classical model. Empty: `radius_count` of them, or 20, scaled to the
+  /// data.
   std::vector<double> alphas = {};
   /// Each has a grid of its own, and none stands for a linear model. Empty: that of the options.
   std::vector<std::optional<Kernel>> kernels = {};
@@ -81,12 +82,12 @@ struct Trial {
 };
 
 struct Selection {
-  std::optional<Scoring> scoring;   ///< empty for the caller's scorer
+  std::optional<Scoring> scoring;  ///< empty for the caller's scorer
   /// Those tried with the best kernel, descending, as are `alphas`.
   std::vector<double> radii;
   std::vector<double> label_costs;
-  /// For each kernel, each radius and then each label cost. The default grid leaves out the pairs at which a share of
-  /// the labels above 1 / sqrt(rows) could flip.
+  /// For each kernel, each radius and then each label cost. The default grid leaves out the pairs
+  /// at which a share of the labels above 1 / sqrt(rows) could flip.
   std::vector<Trial> trials;
   /// The trial with the best mean, and the first of equals.
   Index best = 0;
@@ -105,8 +106,8 @@ std::vector<Fold> make_folds(const Dataset& data, const Options& options,
                              const Search& search = {});
 
 /// Scores every setting of the grid, and fits the best to all the data. The radius, the label cost
-/// and alpha of `options` are not read. Each fold learns its own scaling and class weights. Above 300
-/// rows, the folds' fits stop at a gap of `tol` times rows / 300, up to 100 `tol`.
+/// and alpha of `options` are not read. Each fold learns its own scaling and class weights. Above
+/// 300 rows, the folds' fits stop at a gap of `tol` times rows / 300, up to 100 `tol`.
 ///
 /// Throws InvalidInput or Interrupted.
 TunedFit cross_validate(const Dataset& data, const Options& options = {},

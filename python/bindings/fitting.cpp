@@ -75,14 +75,18 @@ void bind_search(nb::module_& module) {
   nb::class_<FoldModel> model(module, "FoldModel");
   model.def_ro("fold", &FoldModel::fold)
       .def_ro("radius", &FoldModel::radius)
-      .def_ro("label_cost", &FoldModel::label_cost).def_ro("alpha", &FoldModel::alpha).def_ro("kernel", &FoldModel::kernel).def_ro("basis", &FoldModel::basis);
+      .def_ro("label_cost", &FoldModel::label_cost)
+      .def_ro("alpha", &FoldModel::alpha)
+      .def_ro("kernel", &FoldModel::kernel)
+      .def_ro("basis", &FoldModel::basis);
   bind_array<&FoldModel::coefficients>(model, "coefficients");
   bind_array<&FoldModel::intercepts>(model, "intercepts");
 
   nb::class_<Trial>(module, "Trial")
       .def_ro("radius", &Trial::radius)
       .def_ro("label_cost", &Trial::label_cost)
-      .def_ro("alpha", &Trial::alpha).def_ro("kernel", &Trial::kernel)
+      .def_ro("alpha", &Trial::alpha)
+      .def_ro("kernel", &Trial::kernel)
       .def_ro("scores", &Trial::scores)
       .def_ro("mean", &Trial::mean)
       .def_ro("deviation", &Trial::deviation);

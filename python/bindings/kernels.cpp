@@ -13,8 +13,8 @@ void set_warp(Kernel& kernel, Mapper mapper, std::optional<double> lipschitz) {
   kernel.warp.lipschitz = lipschitz;
   kernel.warp.function = [mapper = std::move(mapper)](const DenseView<double>& rows) {
     const nb::gil_scoped_acquire acquire;
-    const Doubles result =
-        mapper(array_of(std::vector(rows.values, rows.values + rows.rows * rows.columns)), rows.rows);
+    const Doubles result = mapper(
+        array_of(std::vector(rows.values, rows.values + rows.rows * rows.columns)), rows.rows);
     return std::vector(result.data(), result.data() + result.size());
   };
 }
@@ -27,7 +27,8 @@ void bind_kernel(nb::module_& module) {
              new (self) Kernel{kernels::family_from_name(name, parameters)};
            })
       .def_prop_ro("name", [](const Kernel& self) { return kernels::name_of(self.family); })
-      .def_prop_ro("parameters", [](const Kernel& self) { return kernels::parameters_of(self.family); })
+      .def_prop_ro("parameters",
+                   [](const Kernel& self) { return kernels::parameters_of(self.family); })
       .def_rw("components", &Kernel::components)
       .def_rw("seed", &Kernel::seed)
       .def("set_warp", set_warp, "mapper"_a, "lipschitz"_a.none());
@@ -52,7 +53,9 @@ void bind_basis(nb::module_& module) {
   bind_array<&Basis::support>(basis, "support");
 
   nb::class_<FeatureMap> map(module, "FeatureMap");
-  map.def(nb::init<>()).def_rw("basis", &FeatureMap::basis).def_rw("components", &FeatureMap::components);
+  map.def(nb::init<>())
+      .def_rw("basis", &FeatureMap::basis)
+      .def_rw("components", &FeatureMap::components);
   bind_array<&FeatureMap::factor>(map, "factor");
 }
 

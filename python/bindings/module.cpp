@@ -86,13 +86,17 @@ void bind_summary(nb::module_& module) {
 }
 
 void bind_functions(nb::module_& module) {
-  module.def("decision_function", [](const Doubles& coefficients, const Doubles& intercepts,
-                                     const std::optional<Basis>& basis, nb::handle matrix, int threads) {
-    const Features features = features_of(matrix);
-    return array_without_gil([&] {
-      return decision_function(span_of(coefficients), span_of(intercepts), features, threads, basis);
-    });
-  }, "coefficients"_a, "intercepts"_a, "basis"_a.none(), "features"_a, "threads"_a);
+  module.def(
+      "decision_function",
+      [](const Doubles& coefficients, const Doubles& intercepts, const std::optional<Basis>& basis,
+         nb::handle matrix, int threads) {
+        const Features features = features_of(matrix);
+        return array_without_gil([&] {
+          return decision_function(span_of(coefficients), span_of(intercepts), features, threads,
+                                   basis);
+        });
+      },
+      "coefficients"_a, "intercepts"_a, "basis"_a.none(), "features"_a, "threads"_a);
   module.def("predict_classes", [](const Doubles& scores, Index outputs, bool multi_label) {
     return array_without_gil(
         [&] { return predict_classes(span_of(scores), outputs, multi_label); });

@@ -20,11 +20,9 @@ std::vector<Index> match(const Schema& schema, std::vector<std::string> names, I
 }
 
 // `columns` are those that `match` found.
-std::pair<nb::object, std::vector<Remark>> score_table(const Doubles& coefficients,
-                                                       const Doubles& intercepts,
-                                                       const std::optional<Basis>& basis, const Schema& schema,
- const std::vector<Column>& columns,
-                                                       int threads) {
+std::pair<nb::object, std::vector<Remark>> score_table(
+    const Doubles& coefficients, const Doubles& intercepts, const std::optional<Basis>& basis,
+    const Schema& schema, const std::vector<Column>& columns, int threads) {
   TableView table{static_cast<Index>(columns.at(0).first.size()), std::ssize(columns),
                   column_names(schema)};
   table.source = "X";
@@ -44,7 +42,8 @@ std::pair<nb::object, std::vector<Remark>> score_table(const Doubles& coefficien
   {
     const nb::gil_scoped_release release;
     const TypedTable typed = read_columns(table, schema, in_order);
-    scores = decision_function(span_of(coefficients), span_of(intercepts), *encode(typed), threads, basis);
+    scores = decision_function(span_of(coefficients), span_of(intercepts), *encode(typed), threads,
+                               basis);
     for (const TypedColumn& column : typed.columns) {
       if (column.unseen > 0)
         remarks.emplace_back(column.position, column.unseen, column.first_unseen);
@@ -83,7 +82,8 @@ void bind_tables(nb::module_& module) {
              [](std::string_view text) { return cells::class_key(cells::trim(text)); });
   module.def("column_names", column_names);
   module.def("match_columns", match);
-  module.def("score_table", score_table, "coefficients"_a, "intercepts"_a, "basis"_a.none(), "schema"_a, "columns"_a, "threads"_a);
+  module.def("score_table", score_table, "coefficients"_a, "intercepts"_a, "basis"_a.none(),
+             "schema"_a, "columns"_a, "threads"_a);
 }
 
 }  // namespace wasserfit::python

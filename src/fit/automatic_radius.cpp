@@ -51,10 +51,9 @@ double noise_length(const Vector& deviations, Norm norm) {
 
 double automatic_radius(const Formulation& formulation, double label_cost) {
   const Sample& sample = formulation.sample();
-  const double noise =
-      kShareOfNoise *
-      noise_length(capped(formulation.spreads()), formulation.transport_norm()) /
-      std::sqrt(sample.size());
+  const double noise = kShareOfNoise *
+                       noise_length(capped(formulation.spreads()), formulation.transport_norm()) /
+                       std::sqrt(sample.size());
   if (!formulation.classifies())
     return noise * regression_slope(formulation.problem(0, {0, infinity}));
 

@@ -15,7 +15,8 @@ Fit final_fit(const Formulation& formulation, const Options& options, const Warm
               Clock::time_point began);
 
 /// Runs `task` for each output: side by side where a pass costs less than `most_cost`.
-void for_each_output(const Formulation& formulation, double most_cost, const std::function<void(Index)>& task);
+void for_each_output(const Formulation& formulation, double most_cost,
+                     const std::function<void(Index)>& task);
 
 /// For `with_threads`.
 double work_of(const Dataset& data, bool has_kernel);

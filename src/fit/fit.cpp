@@ -29,7 +29,9 @@ Model empty_model(const Formulation& formulation, const Options& options) {
   model.options.interrupt = nullptr;
   if (!options.regularization) {
     const double cost = options.label_cost;
-    model.radius = options.radius ? *options.radius : formulation.given_radius({automatic_radius(formulation, cost), cost});
+    model.radius = options.radius
+                       ? *options.radius
+                       : formulation.given_radius({automatic_radius(formulation, cost), cost});
     model.feature_radius = formulation.lifted_radius({model.radius, cost});
   }
   model.features = sample.matrix()->columns();
@@ -53,7 +55,8 @@ StepCounter steps_for(const Options& options, Index output, Clock::time_point be
 
 }  // namespace
 
-void for_each_output(const Formulation& formulation, double most_cost, const std::function<void(Index)>& task) {
+void for_each_output(const Formulation& formulation, double most_cost,
+                     const std::function<void(Index)>& task) {
   const Index outputs = formulation.sample().outputs();
   if (formulation.coordinates().pass_cost() < most_cost) return parallel_for(outputs, task);
   for (Index output = 0; output < outputs; ++output) task(output);
@@ -74,7 +77,8 @@ Fit final_fit(const Formulation& formulation, const Options& options, const Warm
   }
   fit.summary.certificates.resize(model.outputs());
   const Index width = formulation.coordinates().width();
-  const Ball ball{options.regularization ? options.regularization->alpha : model.radius, options.label_cost};
+  const Ball ball{options.regularization ? options.regularization->alpha : model.radius,
+                  options.label_cost};
   const auto fit_output = [&](Index output) {
     const Index first = output * width;
     Hints hints;
@@ -82,8 +86,8 @@ Fit final_fit(const Formulation& formulation, const Options& options, const Warm
       hints.starts = {formulation.to_solver_units(start.coefficients.subspan(first, width),
                                                   start.intercepts[output])};
     }
-    const Solution solution = solve(formulation.problem(output, ball),
-                                    options.tol, steps_for(options, output, began), hints);
+    const Solution solution = solve(formulation.problem(output, ball), options.tol,
+                                    steps_for(options, output, began), hints);
     Certificate& certificate = fit.summary.certificates[output] = solution.certificate;
     if (options.regularization) {  // its objective is a sum
       for (double* value : {&certificate.worst_case_loss, &certificate.lower_bound})
@@ -103,16 +107,15 @@ Fit fit(const Dataset& data, const Options& options, const WarmStart& start) {
   const Clock::time_point began = Clock::now();
   keep_freed_memory();
   Fit result;
-  with_threads(
-      options.threads, work_of(data, options.kernel.has_value()), options.interrupt, [&] {
-        const MatrixPtr matrix = view_of(data.features);
-        const Task task = validate(options, *matrix);
-        const Formulation formulation(
-            Sample(matrix, outcomes_to_fit(data, matrix->rows(), task, options.class_weight),
-                   options.class_weight),
-            options);
-        result = final_fit(formulation, options, start, began);
-      });
+  with_threads(options.threads, work_of(data, options.kernel.has_value()), options.interrupt, [&] {
+    const MatrixPtr matrix = view_of(data.features);
+    const Task task = validate(options, *matrix);
+    const Formulation formulation(
+        Sample(matrix, outcomes_to_fit(data, matrix->rows(), task, options.class_weight),
+               options.class_weight),
+        options);
+    result = final_fit(formulation, options, start, began);
+  });
   return result;
 }
 

@@ -11,7 +11,8 @@ Formulation::Formulation(Sample sample, const Options& options)
     coordinates_ = lift_.emplace(sample_, options).coordinates();
     deviations_ = lift_->deviations();
   } else {
-    const auto linear = std::make_shared<LinearCoordinates>(sample_.matrix(), sample_.weights(), options);
+    const auto linear =
+        std::make_shared<LinearCoordinates>(sample_.matrix(), sample_.weights(), options);
     coordinates_ = linear;
     deviations_ = linear->deviations();
   }
@@ -24,7 +25,8 @@ Formulation::Formulation(Sample sample, const Options& options)
 }
 
 Norm Formulation::transport_norm() const {
-  if (options_.regularization) return options_.regularization->penalty == PenaltyKind::l1 ? Norm::max : Norm::two;
+  if (options_.regularization)
+    return options_.regularization->penalty == PenaltyKind::l1 ? Norm::max : Norm::two;
   if (options_.norm == 2) return Norm::two;
   return options_.norm == 1 ? Norm::one : Norm::max;
 }
@@ -34,11 +36,13 @@ Vector Formulation::spreads() const {
 }
 
 double Formulation::lifted_radius(Ball ball) const {
-  return lift_ && lift_->growth() ? lift_->growth()->lift(ball.radius, ball.label_cost) : ball.radius;
+  return lift_ && lift_->growth() ? lift_->growth()->lift(ball.radius, ball.label_cost)
+                                  : ball.radius;
 }
 
 double Formulation::given_radius(Ball lifted) const {
-  return lift_ && lift_->growth() ? lift_->growth()->lower(lifted.radius, lifted.label_cost) : lifted.radius;
+  return lift_ && lift_->growth() ? lift_->growth()->lower(lifted.radius, lifted.label_cost)
+                                  : lifted.radius;
 }
 
 Problem Formulation::problem(Index output, Ball ball) const {

@@ -15,7 +15,8 @@ class KernelCoordinates final : public Coordinates {
   [[nodiscard]] Index width() const override { return kernel_->order(); }
 
   [[nodiscard]] double pass_cost() const override {
-    return kernel_->is_shareable() ? std::pow(width(), 2) / 2 : std::numeric_limits<double>::infinity();
+    return kernel_->is_shareable() ? std::pow(width(), 2) / 2
+                                   : std::numeric_limits<double>::infinity();
   }
 
   [[nodiscard]] Design design(Vector signs) const override {
@@ -30,7 +31,9 @@ class KernelCoordinates final : public Coordinates {
   }
 
   [[nodiscard]] Penalty penalty(bool /*any_moves*/) const override {
-    return {.penalised = first_indices(width()), .free = Indices(intercept_ ? 1 : 0, width()), .kernel = kernel_.get()};
+    return {.penalised = first_indices(width()),
+            .free = Indices(intercept_ ? 1 : 0, width()),
+            .kernel = kernel_.get()};
   }
 
   // One for all of feature space, from evenly spaced rows. A nearly constant kernel has too few
@@ -43,10 +46,12 @@ class KernelCoordinates final : public Coordinates {
     const Vector shares = weights_(picking(rows)) / weights_(picking(rows)).sum();
     const Eigen::MatrixXd block = kernel_->block(rows, rows);
     const double square = shares.dot(block.diagonal());
-    return Vector::Constant(1, std::sqrt(std::max(1e-6 * square, square - shares.dot(block * shares))));
+    return Vector::Constant(
+        1, std::sqrt(std::max(1e-6 * square, square - shares.dot(block * shares))));
   }
 
-  double to_data_units(const Vector& solved, double offset, std::span<double> coefficients) const override {
+  double to_data_units(const Vector& solved, double offset,
+                       std::span<double> coefficients) const override {
     std::copy_n(solved.data(), width(), coefficients.data());
     return intercept_ ? solved[width()] + offset : 0;
   }
@@ -59,7 +64,8 @@ class KernelCoordinates final : public Coordinates {
 
 }  // namespace
 
-std::unique_ptr<Coordinates> make_kernel_coordinates(KernelMatrixPtr kernel, Vector weights, bool intercept) {
+std::unique_ptr<Coordinates> make_kernel_coordinates(KernelMatrixPtr kernel, Vector weights,
+                                                     bool intercept) {
   return std::make_unique<KernelCoordinates>(std::move(kernel), std::move(weights), intercept);
 }
 

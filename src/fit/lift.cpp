@@ -34,18 +34,22 @@ void require_room(const Options& options, Index rows) {
   const Kernel& kernel = options.kernel.value();
   const std::string count = std::to_string(rows) + " rows";
   if (kernel.approximation != Approximation::none)
-    return require_memory(kernel_values_held(options, rows), "the features of " + count, "take fewer components");
+    return require_memory(kernel_values_held(options, rows), "the features of " + count,
+                          "take fewer components");
   if (rows > kMostRows && !is_min(kernel)) {
     throw InvalidInput("an exact kernel fit takes at most " + std::to_string(kMostRows) +
-                       " rows, for time and memory, but there are " + count + "; " + std::string(kRemedy));
+                       " rows, for time and memory, but there are " + count + "; " +
+                       std::string(kRemedy));
   }
   if (stores_whole(options, rows))
-    require_memory(kernel_values_held(options, rows), "with this loss, the kernel matrix of " + count, kRemedy);
+    require_memory(kernel_values_held(options, rows),
+                   "with this loss, the kernel matrix of " + count, kRemedy);
 }
 
 KernelMatrixPtr hold(ValuesPtr values, const Options& options) {
   Vector diagonal = checked_diagonal(*values);
-  if (stores_whole(options, diagonal.size())) return make_stored_kernel(*values, std::move(diagonal));
+  if (stores_whole(options, diagonal.size()))
+    return make_stored_kernel(*values, std::move(diagonal));
   const auto room = static_cast<Index>(memory_limit() / 8 / sizeof(double));
   return make_cached_kernel(std::move(values), std::move(diagonal), std::min(kCachedValues, room));
 }
@@ -73,9 +77,11 @@ double kernel_values_held(const Options& options, Index rows) {
   const auto count = static_cast<double>(rows);
   const auto components = static_cast<double>(options.kernel->components);
   if (options.kernel->approximation == Approximation::fourier) return count * components;
-  if (options.kernel->approximation == Approximation::nystroem) return count * std::min(count, components);
+  if (options.kernel->approximation == Approximation::nystroem)
+    return count * std::min(count, components);
   if (is_min(*options.kernel)) return count;
-  return stores_whole(options, rows) ? count * count / 2 : std::min<double>(count * count, kCachedValues);
+  return stores_whole(options, rows) ? count * count / 2
+                                     : std::min<double>(count * count, kCachedValues);
 }
 
 Lift::Lift(const Sample& sample, const Options& options) {
@@ -85,7 +91,9 @@ Lift::Lift(const Sample& sample, const Options& options) {
   Index width = 0;
   KernelMatrixPtr exact;
   if (basis.kernel.is_precomputed()) {
-    exact = hold(make_precomputed_values(sample.matrix(), sample.origins(first_indices(matrix.rows()))), options);
+    exact =
+        hold(make_precomputed_values(sample.matrix(), sample.origins(first_indices(matrix.rows()))),
+             options);
   } else {
     set_scaling(sample, options);
     Rows seen = seen_rows(basis, matrix);
@@ -103,9 +111,11 @@ Lift::Lift(const Sample& sample, const Options& options) {
     coordinates_ = make_kernel_coordinates(exact, sample.weights(), options.fit_intercept);
     return;
   }
-  if (basis.size() == 0) throw InvalidInput("the kernel is 0 at every row, so there are no Nystroem features");
-  coordinates_ = std::make_shared<LinearCoordinates>(make_matrix(map_features(map_, sample.matrix())), sample.weights(),
-                                                     Options{.fit_intercept = options.fit_intercept});
+  if (basis.size() == 0)
+    throw InvalidInput("the kernel is 0 at every row, so there are no Nystroem features");
+  coordinates_ = std::make_shared<LinearCoordinates>(
+      make_matrix(map_features(map_, sample.matrix())), sample.weights(),
+      Options{.fit_intercept = options.fit_intercept});
 }
 
 void Lift::set_scaling(const Sample& sample, const Options& options) {
@@ -120,7 +130,8 @@ void Lift::set_scaling(const Sample& sample, const Options& options) {
   // Centred values would leave the min kernel's domain.
   if (!is_min(basis.kernel)) basis.shifts.assign(moments.means.begin(), moments.means.end());
   basis.scales.resize(basis.features, 1);
-  for (Index j = 0; j < basis.features; ++j) basis.scales[j] = deviations_[j] > 0 ? basis.scales[j] / deviations_[j] : 0;
+  for (Index j = 0; j < basis.features; ++j)
+    basis.scales[j] = deviations_[j] > 0 ? basis.scales[j] / deviations_[j] : 0;
 }
 
 Basis Lift::settle(const Sample& sample, Index outputs, std::vector<double>& coefficients) const {

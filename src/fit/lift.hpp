@@ -12,7 +12,9 @@ class Lift {
   /// The options have a kernel. Throws InvalidInput.
   Lift(const Sample& sample, const Options& options);
 
-  [[nodiscard]] const std::shared_ptr<const Coordinates>& coordinates() const { return coordinates_; }
+  [[nodiscard]] const std::shared_ptr<const Coordinates>& coordinates() const {
+    return coordinates_;
+  }
   /// With `standardize`.
   [[nodiscard]] const Vector& deviations() const { return deviations_; }
   /// For a radius in input space.

@@ -22,7 +22,8 @@ Vector deviations_of(const Moments& moments, const Options& options) {
   return deviations;
 }
 
-LinearCoordinates::LinearCoordinates(MatrixPtr matrix, const Vector& weights, const Options& options)
+LinearCoordinates::LinearCoordinates(MatrixPtr matrix, const Vector& weights,
+                                     const Options& options)
     : matrix_(std::move(matrix)),
       intercept_(options.fit_intercept),
       shifts_(Vector::Zero(matrix_->columns())) {
@@ -32,7 +33,8 @@ LinearCoordinates::LinearCoordinates(MatrixPtr matrix, const Vector& weights, co
     if (!intercept_) find_intercept_column(moments);
   }
   set_scales(moments, options);
-  const std::optional<Mixing> mixing = find_mixing(options, scales_.cwiseProduct(moments.variances.cwiseSqrt()));
+  const std::optional<Mixing> mixing =
+      find_mixing(options, scales_.cwiseProduct(moments.variances.cwiseSqrt()));
   if (!mixing) {
     drop_unused_columns(moments);
     Vector shifts = intercept_ ? moments.means : Vector::Zero(scales_.size());
@@ -71,7 +73,8 @@ void LinearCoordinates::set_scales(const Moments& moments, const Options& option
   }
 }
 
-Moments LinearCoordinates::mix(const Mixing& mixing, const Moments& moments, const Vector& weights, bool standardize) {
+Moments LinearCoordinates::mix(const Mixing& mixing, const Moments& moments, const Vector& weights,
+                               bool standardize) {
   const Index features = matrix_->columns();
   // Without `standardize` even a constant feature can move, and its coefficient can be of use.
   if (!standardize) scales_.setOnes();
@@ -127,7 +130,7 @@ Penalty LinearCoordinates::penalty(bool any_moves) const {
 Vector LinearCoordinates::spreads() const { return fixed_.select(0, spreads_); }
 
 Vector LinearCoordinates::to_solver_units(std::span<const double> coefficients, double intercept,
-                                    double offset) const {
+                                          double offset) const {
   if (mixing_.size() > 0) return {};
   const auto given = as_vector(coefficients);
   const Vector used = kept_ ? Vector(given(picking(*kept_))) : Vector(given);
@@ -142,7 +145,7 @@ Vector LinearCoordinates::to_solver_units(std::span<const double> coefficients, 
 }
 
 double LinearCoordinates::to_data_units(const Vector& solved, double offset,
-                                  std::span<double> coefficients) const {
+                                        std::span<double> coefficients) const {
   Eigen::Map<Vector> result(coefficients.data(), std::ssize(coefficients));
   // Adding 0 turns -0 into 0.
   const Vector scaled = solved.head(scales_.size()).cwiseProduct(scales_).array() + 0.0;

@@ -30,14 +30,16 @@ class LinearCoordinates final : public Coordinates {
   [[nodiscard]] Vector column_sizes() const override;
   [[nodiscard]] Penalty penalty(bool any_moves) const override;
   [[nodiscard]] Vector spreads() const override;
-  double to_data_units(const Vector& solved, double offset, std::span<double> coefficients) const override;
+  double to_data_units(const Vector& solved, double offset,
+                       std::span<double> coefficients) const override;
   [[nodiscard]] Vector to_solver_units(std::span<const double> coefficients, double intercept,
                                        double offset) const override;
 
  private:
   void find_intercept_column(const Moments& moments);
   void set_scales(const Moments& moments, const Options& options);
-  Moments mix(const Mixing& mixing, const Moments& moments, const Vector& weights, bool standardize);
+  Moments mix(const Mixing& mixing, const Moments& moments, const Vector& weights,
+              bool standardize);
   void drop_unused_columns(Moments& moments);
 
   MatrixPtr matrix_;

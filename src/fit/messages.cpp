@@ -15,7 +15,8 @@ std::string explain(Status status, const Model& model, double gap) {
   switch (status) {
     case Status::constant:
       if (classical)
-        return "at alpha " + brief(classical->alpha) + " the coefficients are all zero; try a smaller alpha";
+        return "at alpha " + brief(classical->alpha) +
+               " the coefficients are all zero; try a smaller alpha";
       return "at radius " + brief(model.radius) +
              " the best model uses no feature that can move, so those coefficients are all zero; "
              "try a smaller radius" +
@@ -24,13 +25,15 @@ std::string explain(Status status, const Model& model, double gap) {
                   : "");
     case Status::no_minimiser:
       return "the classes are separable, so no minimiser exists: the loss keeps falling as the "
-             "coefficients grow; a positive " + std::string(classical ? "alpha" : "radius, with finite feature costs,") + " gives one";
+             "coefficients grow; a positive " +
+             std::string(classical ? "alpha" : "radius, with finite feature costs,") + " gives one";
     case Status::iteration_limit:
       return missed + "after max_iter (" + std::to_string(model.options.max_iter) +
              ") steps; raise max_iter";
     default:
       if (model.options.kernel && unpenalised)
-        return missed + "because without a penalty the kernel must interpolate; take a positive " + (classical ? "alpha" : "radius");
+        return missed + "because without a penalty the kernel must interpolate; take a positive " +
+               (classical ? "alpha" : "radius");
       return missed +
              "because rounding errors allow no more; standardize the features or raise tol";
   }

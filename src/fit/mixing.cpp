@@ -27,8 +27,11 @@ Mixing from_costs(Eigen::MatrixXd costs) {
 // variables become u, which is penalised plainly, and t, which is free.
 Mixing from_tikhonov(const Eigen::MatrixXd& tikhonov, const Vector& sizes) {
   const Index features = tikhonov.cols();
-  const auto inverses = [](const Eigen::ArrayXd& values) -> Vector { return (values > 0).select(values.inverse(), 1); };
-  const Eigen::MatrixXd balanced = tikhonov * inverses(tikhonov.colwise().norm().transpose()).asDiagonal();
+  const auto inverses = [](const Eigen::ArrayXd& values) -> Vector {
+    return (values > 0).select(values.inverse(), 1);
+  };
+  const Eigen::MatrixXd balanced =
+      tikhonov * inverses(tikhonov.colwise().norm().transpose()).asDiagonal();
   const Index rank = Factorisation(balanced).setThreshold(1e-12).rank();
   // Pivoting on features of one size keeps a large feature from drowning the others.
   const Vector scales = inverses(sizes);

@@ -28,7 +28,8 @@ void weigh_classes(const Classes& classes, Index count, const ClassWeight& rule,
 Sample::Sample(MatrixPtr matrix, Outcomes outcomes, ClassWeight class_weight, Indices origins)
     : matrix_(std::move(matrix)),
       outcomes_(std::move(outcomes)),
-      class_weight_(std::move(class_weight)), origins_(std::move(origins)) {
+      class_weight_(std::move(class_weight)),
+      origins_(std::move(origins)) {
   if (!is_multi_label()) {
     weigh_classes(outcomes_.targets.row(0), std::ssize(classes()), class_weight_,
                   outcomes_.weights);

@@ -39,24 +39,33 @@ void validate_kernel(const Options& options, const Kernel& kernel) {
   validate(kernel);
   require(options.norm == 2, "norm", "2 with a kernel", options.norm);
   for (const double cost : options.feature_costs)
-    require(cost < infinity, "each of feature_costs", "finite with a kernel, which sees the features times their costs", cost);
+    require(cost < infinity, "each of feature_costs",
+            "finite with a kernel, which sees the features times their costs", cost);
   if (kernel.is_precomputed() && (options.standardize || has_costs(options)))
-    throw InvalidInput("a precomputed kernel takes neither standardize nor feature_costs; scale the features before computing it");
+    throw InvalidInput(
+        "a precomputed kernel takes neither standardize nor feature_costs; scale the features "
+        "before computing it");
 }
 
-void validate_regularization(const Options& options, const Regularization& regularization, Index features) {
+void validate_regularization(const Options& options, const Regularization& regularization,
+                             Index features) {
   const auto& [alpha, penalty, tikhonov] = regularization;
   require(alpha >= 0 && alpha < infinity, "alpha", "finite and not negative", alpha);
   if (options.radius || options.norm != 2 || options.label_cost != infinity || has_costs(options) ||
       options.metric != Metric::separable || options.radius_space != RadiusSpace::feature) {
-    throw InvalidInput("a classical model has no adversary: beside alpha and a penalty, give no radius, norm, label cost, metric or feature costs");
+    throw InvalidInput(
+        "a classical model has no adversary: beside alpha and a penalty, give no radius, norm, "
+        "label cost, metric or feature costs");
   }
   if (options.kernel && (penalty == PenaltyKind::l1 || !tikhonov.empty()))
     throw InvalidInput("with a kernel the penalty is l2, and takes no tikhonov matrix");
-  if (penalty == PenaltyKind::l1 && !tikhonov.empty()) throw InvalidInput("a tikhonov matrix is for the l2 penalty");
+  if (penalty == PenaltyKind::l1 && !tikhonov.empty())
+    throw InvalidInput("a tikhonov matrix is for the l2 penalty");
   if (std::ssize(tikhonov) % features != 0)
-    throw InvalidInput("tikhonov must have a column for each of the " + std::to_string(features) + " features");
-  for (const double entry : tikhonov) require(std::abs(entry) < 1e100, "each entry of tikhonov", "finite", entry);
+    throw InvalidInput("tikhonov must have a column for each of the " + std::to_string(features) +
+                       " features");
+  for (const double entry : tikhonov)
+    require(std::abs(entry) < 1e100, "each entry of tikhonov", "finite", entry);
 }
 
 Task resolve_task(const Options& options) {

@@ -17,8 +17,8 @@ constexpr Index kCandidatesAComponent = 8;
 
 Rows draw_frequencies(const KernelFunction& function, const Kernel& kernel, Index width) {
   Rows frequencies{(kernel.components + 1) / 2, width};
-  require_memory(static_cast<double>(frequencies.count) * static_cast<double>(width), "the frequencies",
-                 "take fewer components, or Nystroem features");
+  require_memory(static_cast<double>(frequencies.count) * static_cast<double>(width),
+                 "the frequencies", "take fewer components, or Nystroem features");
   std::mt19937_64 random(kernel.seed);
   for (Index k = 0; k < frequencies.count; ++k) {
     const Vector frequency = function.draw_frequency(width, random);
@@ -29,7 +29,8 @@ Rows draw_frequencies(const KernelFunction& function, const Kernel& kernel, Inde
 
 Eigen::Map<const Eigen::MatrixXd> factor_of(const FeatureMap& map) {
   const Index size = map.basis.size();
-  if (std::ssize(map.factor) != size * size) throw InvalidInput("the factor does not match the support vectors");
+  if (std::ssize(map.factor) != size * size)
+    throw InvalidInput("the factor does not match the support vectors");
   return {map.factor.data(), size, size};
 }
 
@@ -41,13 +42,15 @@ FeatureMap draw_feature_map(Basis basis, const Matrix& matrix, Rows seen, const 
   const Kernel kernel = basis.kernel;
   const FunctionPtr function = make_function(kernel.family);
   if (kernel.approximation == Approximation::fourier) {
-    basis.vectors = draw_frequencies(*function, kernel, function->embed(copy_rows(*view_of(seen.view()), {0})).columns);
+    basis.vectors = draw_frequencies(
+        *function, kernel, function->embed(copy_rows(*view_of(seen.view()), {0})).columns);
     return {std::move(basis), {}, kernel.components};
   }
   const Index components = std::min(kernel.components, seen.count);
   Indices candidates = first_indices(seen.count);
   Shuffler(kernel.seed).operator()(candidates);
-  candidates.resize(std::min(seen.count, std::max<Index>(2000, kCandidatesAComponent * components)));
+  candidates.resize(
+      std::min(seen.count, std::max<Index>(2000, kCandidatesAComponent * components)));
   require_memory(2.0 * static_cast<double>(candidates.size()) * static_cast<double>(components),
                  "choosing " + std::to_string(components) + " rows", "take fewer components");
   const RowsPtr rows = embedded_rows(*function, copy_rows(*view_of(seen.view()), candidates));
@@ -63,14 +66,16 @@ FeatureMap draw_feature_map(Basis basis, const Matrix& matrix, Rows seen, const 
 
 Eigen::MatrixXd map_features(const FeatureMap& map, const MatrixPtr& rows) {
   Eigen::MatrixXd features = basis_values(map.basis, rows);
-  if (map.basis.kernel.approximation == Approximation::fourier || features.size() == 0) return features;
+  if (map.basis.kernel.approximation == Approximation::fourier || features.size() == 0)
+    return features;
   constexpr Index kPanelRows = 512;
   const Eigen::MatrixXd lower = factor_of(map);
   parallel_for((features.rows() + kPanelRows - 1) / kPanelRows, [&](Index panel) {
     checkpoint();
     const Index first = panel * kPanelRows;
     eigen_kernels().divide_by_transposed(
-        whole(lower), patch_of(features, first, 0, std::min(kPanelRows, features.rows() - first), features.cols()));
+        whole(lower), patch_of(features, first, 0, std::min(kPanelRows, features.rows() - first),
+                               features.cols()));
   });
   return features;
 }

@@ -19,7 +19,8 @@ class FourierTiler final : public Tiler {
     std::array<Index, kTileLines> places{};
     Index distinct = 0;
     for (std::size_t j = 0; j < right.size(); ++j) {
-      if (j == 0 || right[j] / 2 != frequencies[distinct - 1]) frequencies[distinct++] = right[j] / 2;
+      if (j == 0 || right[j] / 2 != frequencies[distinct - 1])
+        frequencies[distinct++] = right[j] / 2;
       places[j] = distinct - 1;
     }
     products_->fill(std::span(frequencies).first(distinct), angles_.data());

@@ -14,7 +14,8 @@ double bound_spectral_norm(const Rows& rows) {
   constexpr int kSquarings = 8;
   Eigen::MatrixXd power;
   DenseView<double> view{rows.values.data(), rows.count, rows.columns};
-  if (rows.count > rows.columns) view = {rows.values.data(), rows.columns, rows.count, 1, rows.columns};
+  if (rows.count > rows.columns)
+    view = {rows.values.data(), rows.columns, rows.count, 1, rows.columns};
   double logarithm = 0;
   for (int k = 1; k <= kSquarings; ++k) {
     Symmetric gram;
@@ -42,7 +43,8 @@ Growth::Growth(const Basis& basis, Extent seen)
   if (basis.kernel.warp.function && !basis.kernel.warp.lipschitz)
     refuse("for a warp of unknown slope; give its lipschitz, or take radius_space 'feature'");
   if (basis.kernel.approximation == Approximation::fourier) {
-    fourier_slope_ = std::sqrt(2 / static_cast<double>(basis.size())) * bound_spectral_norm(basis.vectors);
+    fourier_slope_ =
+        std::sqrt(2 / static_cast<double>(basis.size())) * bound_spectral_norm(basis.vectors);
   }
   if (!std::isfinite((*this)(1))) {
     refuse("for the " + std::string(kernels::name_of(basis.kernel.family)) +

@@ -4,8 +4,8 @@
 
 namespace wasserfit {
 
-/// How far a row moves in feature space, at most, when it moves by a distance as the kernel's scaling
-/// sees it (Assumption 25).
+/// How far a row moves in feature space, at most, when it moves by a distance as the kernel's
+/// scaling sees it (Assumption 25).
 class Growth {
  public:
   /// `seen` describes the rows after any warp. Throws InvalidInput if there is no such bound.

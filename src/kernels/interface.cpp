@@ -16,7 +16,8 @@ struct Settled {
   Settled(const Kernel& kernel, const Features& features) : matrix(view_of(features)) {
     validate(kernel);
     if (kernel.is_precomputed()) throw InvalidInput("a precomputed kernel has no formula");
-    if (matrix->rows() == 0 || matrix->columns() == 0) throw InvalidInput("the data has no rows or no features");
+    if (matrix->rows() == 0 || matrix->columns() == 0)
+      throw InvalidInput("the data has no rows or no features");
     basis = {kernel, matrix->columns()};
     seen = seen_rows(basis, *matrix);
     weights = Vector::Constant(seen.count, 1 / static_cast<double>(seen.count));
@@ -31,7 +32,8 @@ struct Settled {
 
 }  // namespace
 
-std::vector<double> kernel_matrix(const Kernel& kernel, const Features& left, const Features& right) {
+std::vector<double> kernel_matrix(const Kernel& kernel, const Features& left,
+                                  const Features& right) {
   std::vector<double> values;
   with_threads(0, kWorkPerValue * (stored_values(left) + stored_values(right)), {}, [&] {
     Settled settled(kernel, right);
@@ -49,11 +51,13 @@ std::vector<double> kernel_matrix(const Kernel& kernel, const Features& left, co
 }
 
 FeatureMap learn_feature_map(const Kernel& kernel, const Features& features) {
-  if (kernel.approximation == Approximation::none) throw InvalidInput("an exact kernel has no feature map");
+  if (kernel.approximation == Approximation::none)
+    throw InvalidInput("an exact kernel has no feature map");
   FeatureMap map;
   with_threads(0, kWorkPerValue * stored_values(features), {}, [&] {
     Settled settled(kernel, features);
-    map = draw_feature_map(settled.basis, *settled.matrix, std::move(settled.seen), settled.weights);
+    map =
+        draw_feature_map(settled.basis, *settled.matrix, std::move(settled.seen), settled.weights);
   });
   return map;
 }
@@ -70,12 +74,16 @@ std::vector<double> transform(const FeatureMap& map, const Features& features) {
   return values;
 }
 
-std::vector<double> growth(const Kernel& kernel, std::span<const double> distances, const Features& features) {
+std::vector<double> growth(const Kernel& kernel, std::span<const double> distances,
+                           const Features& features) {
   Settled settled(kernel, features);
-  const Vector squares = make_pair_values(make_function(kernels::Linear{}), RowsPtr(RowsPtr(), &settled.seen),
-                                          RowsPtr(RowsPtr(), &settled.seen))->diagonal();
+  const Vector squares =
+      make_pair_values(make_function(kernels::Linear{}), RowsPtr(RowsPtr(), &settled.seen),
+                       RowsPtr(RowsPtr(), &settled.seen))
+          ->diagonal();
   if (kernel.approximation == Approximation::fourier)
-    settled.basis = draw_feature_map(settled.basis, *settled.matrix, settled.seen, settled.weights).basis;
+    settled.basis =
+        draw_feature_map(settled.basis, *settled.matrix, settled.seen, settled.weights).basis;
   const Growth bound(settled.basis, {settled.seen.columns, std::sqrt(squares.maxCoeff())});
   std::vector<double> bounds;
   for (const double distance : distances) {

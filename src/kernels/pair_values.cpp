@@ -1,5 +1,5 @@
-// The left rows are turned into a panel, with a line of lanes for each feature that they use. A right
-// row then meets them all at once, at the cost of its own non-zeros.
+// The left rows are turned into a panel, with a line of lanes for each feature that they use. A
+// right row then meets them all at once, at the cost of its own non-zeros.
 #include <algorithm>
 #include <cmath>
 
@@ -49,8 +49,10 @@ double pair_exactly(const Rows& left, Index i, const Rows& right, Index j, Term 
   double sum = 0;
   while (a < a_end || b < b_end) {
     const bool dense = !left.is_sparse();
-    const bool from_left = dense || b == b_end || (a < a_end && left.column_indices[a] <= right.column_indices[b]);
-    const bool from_right = dense || a == a_end || (b < b_end && right.column_indices[b] <= left.column_indices[a]);
+    const bool from_left =
+        dense || b == b_end || (a < a_end && left.column_indices[a] <= right.column_indices[b]);
+    const bool from_right =
+        dense || a == a_end || (b < b_end && right.column_indices[b] <= left.column_indices[a]);
     sum += term(from_left ? left.values[a++] : 0.0, from_right ? right.values[b++] : 0.0);
   }
   return sum;
@@ -66,8 +68,7 @@ struct Sides {
 
 class PairTiler final : public Tiler {
  public:
-  explicit PairTiler(const Sides& sides)
-      : sides_(sides), left_(*sides.left), right_(*sides.right) {
+  explicit PairTiler(const Sides& sides) : sides_(sides), left_(*sides.left), right_(*sides.right) {
     if (left_.is_sparse()) {
       lines_.resize(left_.columns);
     } else {
@@ -87,7 +88,8 @@ class PairTiler final : public Tiler {
       const auto [begin, end] = entries_of(left_, rows[lane]);
       double* const first = panel_.data() + lane;
       if (left_.is_sparse()) {
-        for (Index k = begin; k < end; ++k) first[lines_[left_.column_indices[k]] * kLanes] = left_.values[k];
+        for (Index k = begin; k < end; ++k)
+          first[lines_[left_.column_indices[k]] * kLanes] = left_.values[k];
       } else {
         for (Index k = begin; k < end; ++k) first[(k - begin + 1) * kLanes] = left_.values[k];
       }
@@ -160,12 +162,14 @@ class PairTiler final : public Tiler {
           for (Index s = 0; s < used; ++s, line += kLanes) {
 #pragma GCC unroll 12
             for (Index k = 0; k < kRows * kPacks; ++k)
-              sums[k] += term(simd::load<Pack>(line + k % kPacks * kWidth), rows[k / kPacks][columns[s]]);
+              sums[k] +=
+                  term(simd::load<Pack>(line + k % kPacks * kWidth), rows[k / kPacks][columns[s]]);
           }
 #pragma GCC unroll 12
           for (Index k = 0; k < kRows * kPacks; ++k) {
             if (first + k / kPacks < count)
-              simd::store(values + (first + k / kPacks) * kLanes + lane + k % kPacks * kWidth, sums[k]);
+              simd::store(values + (first + k / kPacks) * kLanes + lane + k % kPacks * kWidth,
+                          sums[k]);
           }
         }
       }
@@ -182,13 +186,16 @@ class PairTiler final : public Tiler {
         for (Index lane = 0; lane < kLanes; lane += kPacks * kWidth) {
           std::array<Pack, kPacks> sums{};
           for (Index k = begin; k < end; ++k) {
-            const double* const line = panel_.data() + lines_[right_.column_indices[k]] * kLanes + lane;
+            const double* const line =
+                panel_.data() + lines_[right_.column_indices[k]] * kLanes + lane;
             const double value = right_.values[k];
 #pragma GCC unroll 12
-            for (Index p = 0; p < kPacks; ++p) sums[p] += term(simd::load<Pack>(line + p * kWidth), value);
+            for (Index p = 0; p < kPacks; ++p)
+              sums[p] += term(simd::load<Pack>(line + p * kWidth), value);
           }
 #pragma GCC unroll 12
-          for (Index p = 0; p < kPacks; ++p) simd::store(values + j * kLanes + lane + p * kWidth, sums[p]);
+          for (Index p = 0; p < kPacks; ++p)
+            simd::store(values + j * kLanes + lane + p * kWidth, sums[p]);
         }
       }
     });
@@ -196,7 +203,8 @@ class PairTiler final : public Tiler {
 
   // Adds the rows' sizes to `factor` times the values. Near pairs are done again, term by term.
   template <class Term>
-  void finish_distances(RowList right, double* values, double factor, double right_share, Term term) const {
+  void finish_distances(RowList right, double* values, double factor, double right_share,
+                        Term term) const {
     simd::vectorised([&]<class Pack>() {
       for (Index j = 0; j < std::ssize(right); ++j) {
         double* const line = values + j * kLanes;
@@ -237,13 +245,15 @@ class PairValues final : public KernelValues {
 
   [[nodiscard]] double cost() const override {
     const Rows& right = *sides_.right;
-    return 8 + 0.5 * static_cast<double>(right.values.size()) / static_cast<double>(right.count + 1);
+    return 8 +
+           0.5 * static_cast<double>(right.values.size()) / static_cast<double>(right.count + 1);
   }
 
   [[nodiscard]] Vector diagonal() const override {
     const Pairing pairing = sides_.function->pairing();
     Vector values = sides_.left_sizes;
-    if (pairing == Pairing::squared_distance || pairing == Pairing::absolute_distance) values.setZero();
+    if (pairing == Pairing::squared_distance || pairing == Pairing::absolute_distance)
+      values.setZero();
     for (Index i = 0; i < values.size(); i += KernelFunction::kMostValues)
       sides_.function->apply(&values[i], std::min(KernelFunction::kMostValues, values.size() - i));
     return values;

@@ -11,7 +11,8 @@ namespace wasserfit {
 Vector checked_diagonal(const KernelValues& values) {
   Vector diagonal = values.diagonal();
   if ((diagonal.array() < 1e100).all()) return diagonal;
-  throw InvalidInput("the kernel has values above 1e100; standardize the features, or lower gamma or the degree");
+  throw InvalidInput(
+      "the kernel has values above 1e100; standardize the features, or lower gamma or the degree");
 }
 
 void add_lines(const double* values, Index lines, const double* factors, double* sums) {

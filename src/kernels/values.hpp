@@ -17,8 +17,8 @@ class Tiler {
   virtual ~Tiler() = default;
 
   virtual void set_left(RowList rows) = 0;
-  /// Writes `kLanes` values for each right row. Those beyond the left rows are finite, or as large as
-  /// the others.
+  /// Writes `kLanes` values for each right row. Those beyond the left rows are finite, or as large
+  /// as the others.
   virtual void fill(RowList right, double* values) = 0;
 
   /// Calls `use(positions in right, values)` for each tile.
@@ -44,8 +44,8 @@ class KernelValues {
   /// Where both sides are the same rows.
   [[nodiscard]] virtual Vector diagonal() const { return {}; }
 
-  /// Calls `body(tiler, positions in left, task)` for each `kLanes` of the left rows, which are set in
-  /// the tiler. Each of the up to `Blocks::kMost` tasks runs on one thread.
+  /// Calls `body(tiler, positions in left, task)` for each `kLanes` of the left rows, which are set
+  /// in the tiler. Each of the up to `Blocks::kMost` tasks runs on one thread.
   void for_each_strip(RowList left, Index right_count,
                       const std::function<void(Tiler&, Range, Index)>& body) const;
 
@@ -66,8 +66,8 @@ Vector checked_diagonal(const KernelValues& values);
 /// sums[lane] += the sum over a tile's lines of factors[line] values[line][lane]
 void add_lines(const double* values, Index lines, const double* factors, double* sums);
 
-/// The rows are embedded. Both have one layout, unless the pairing is the product and the right ones
-/// are dense.
+/// The rows are embedded. Both have one layout, unless the pairing is the product and the right
+/// ones are dense.
 ValuesPtr make_pair_values(FunctionPtr function, RowsPtr left, RowsPtr right);
 
 /// Right row k is this matrix's column `columns[k]`.

@@ -17,7 +17,9 @@ class Design {
   Design(KernelMatrixPtr kernel, bool intercept, Vector signs);
 
   [[nodiscard]] Index rows() const { return kernel_ ? kernel_->order() : matrix_->rows(); }
-  [[nodiscard]] Index columns() const { return (kernel_ ? rows() : scales_.size()) + (intercept_ ? 1 : 0); }
+  [[nodiscard]] Index columns() const {
+    return (kernel_ ? rows() : scales_.size()) + (intercept_ ? 1 : 0);
+  }
   [[nodiscard]] bool has_intercept() const { return intercept_; }
   [[nodiscard]] const KernelMatrix* kernel() const { return kernel_.get(); }
   [[nodiscard]] const Matrix& matrix() const { return *matrix_; }

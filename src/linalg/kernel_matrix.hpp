@@ -18,7 +18,8 @@ class KernelMatrix {
   [[nodiscard]] virtual Vector multiply(const Vector& vector) const = 0;
   /// The root of vector' K vector: the norm of the function with these coefficients.
   [[nodiscard]] virtual double length(const Vector& vector) const = 0;
-  [[nodiscard]] virtual Eigen::MatrixXd block(const Indices& rows, const Indices& columns) const = 0;
+  [[nodiscard]] virtual Eigen::MatrixXd block(const Indices& rows,
+                                              const Indices& columns) const = 0;
 
   /// inverse(K + diag(shifts)) vector, if that is as quick as a product; else nothing.
   [[nodiscard]] virtual Vector solve_quickly(const Vector& /*shifts*/,

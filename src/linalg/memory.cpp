@@ -4,10 +4,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <cstdlib>
-#include <memory>
 #include <algorithm>
+#include <cstdlib>
 #include <fstream>
+#include <memory>
 #include <mutex>
 
 namespace wasserfit {

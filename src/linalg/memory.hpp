@@ -12,8 +12,8 @@ void keep_freed_memory();
 /// For `count` values that have not been written yet. Does nothing for a small array.
 void prefer_huge_pages(double* values, Index count);
 
-/// The bytes that this process can have: the least of the machine's, its control group's and its own
-/// limit.
+/// The bytes that this process can have: the least of the machine's, its control group's and its
+/// own limit.
 double memory_limit();
 
 /// Not initialised, and in huge pages if it is large.

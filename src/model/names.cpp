@@ -70,15 +70,25 @@ std::string_view name_of(ColumnKind kind) {
 
 std::string_view name_of(RadiusSpace space) { return kSpaces.at(static_cast<std::size_t>(space)); }
 
-RadiusSpace radius_space_from_name(std::string_view name) { return static_cast<RadiusSpace>(position_of(kSpaces, name, "radius_space")); }
+RadiusSpace radius_space_from_name(std::string_view name) {
+  return static_cast<RadiusSpace>(position_of(kSpaces, name, "radius_space"));
+}
 
-std::string_view name_of(PenaltyKind penalty) { return kPenalties.at(static_cast<std::size_t>(penalty)); }
+std::string_view name_of(PenaltyKind penalty) {
+  return kPenalties.at(static_cast<std::size_t>(penalty));
+}
 
-PenaltyKind penalty_from_name(std::string_view name) { return static_cast<PenaltyKind>(position_of(kPenalties, name, "penalty")); }
+PenaltyKind penalty_from_name(std::string_view name) {
+  return static_cast<PenaltyKind>(position_of(kPenalties, name, "penalty"));
+}
 
-std::string_view name_of(Approximation approximation) { return kApproximations.at(static_cast<std::size_t>(approximation)); }
+std::string_view name_of(Approximation approximation) {
+  return kApproximations.at(static_cast<std::size_t>(approximation));
+}
 
-Approximation approximation_from_name(std::string_view name) { return static_cast<Approximation>(position_of(kApproximations, name, "approximation")); }
+Approximation approximation_from_name(std::string_view name) {
+  return static_cast<Approximation>(position_of(kApproximations, name, "approximation"));
+}
 
 Scoring scoring_from_name(std::string_view name) {
   return static_cast<Scoring>(position_of(kScorings, name, "scoring"));

@@ -60,7 +60,8 @@ std::vector<double> linear_scores(std::span<const double> coefficients,
 
 }  // namespace
 
-std::vector<double> scores_of(const std::optional<Basis>& basis, std::span<const double> coefficients,
+std::vector<double> scores_of(const std::optional<Basis>& basis,
+                              std::span<const double> coefficients,
                               std::span<const double> intercepts, const MatrixPtr& matrix) {
   const Index outputs = std::ssize(intercepts);
   if (outputs == 0) throw InvalidInput("the model has not been fitted");
@@ -70,25 +71,31 @@ std::vector<double> scores_of(const std::optional<Basis>& basis, std::span<const
     throw InvalidInput("the model's coefficients do not match its support vectors");
   std::vector<double> scores(matrix->rows() * outputs);
   Eigen::Map<Table>(scores.data(), matrix->rows(), outputs) =
-      combine_basis(*basis, matrix, Eigen::Map<const Eigen::MatrixXd>(coefficients.data(), basis->size(), outputs)).rowwise() +
+      combine_basis(*basis, matrix,
+                    Eigen::Map<const Eigen::MatrixXd>(coefficients.data(), basis->size(), outputs))
+          .rowwise() +
       as_vector(intercepts).transpose();
   if (!as_vector(scores).allFinite())
-    throw InvalidInput("the kernel's values overflow at these rows; they are far larger than the training rows");
+    throw InvalidInput(
+        "the kernel's values overflow at these rows; they are far larger than the training rows");
   return scores;
 }
 
 bool Model::has_probabilities() const { return std::holds_alternative<Logistic>(options.loss); }
 
 std::vector<double> decision_function(const Model& model, const Features& features) {
-  return decision_function(model.coefficients, model.intercepts, features, model.options.threads, model.basis);
+  return decision_function(model.coefficients, model.intercepts, features, model.options.threads,
+                           model.basis);
 }
 
 std::vector<double> decision_function(std::span<const double> coefficients,
                                       std::span<const double> intercepts, const Features& features,
                                       int threads, const std::optional<Basis>& basis) {
   std::vector<double> scores;
-  with_threads(threads, stored_values(features) * static_cast<double>(basis ? 8 * coefficients.size() : intercepts.size()), {},
-               [&] { scores = scores_of(basis, coefficients, intercepts, view_of(features)); });
+  with_threads(threads,
+               stored_values(features) *
+                   static_cast<double>(basis ? 8 * coefficients.size() : intercepts.size()),
+               {}, [&] { scores = scores_of(basis, coefficients, intercepts, view_of(features)); });
   return scores;
 }
 

@@ -6,7 +6,8 @@
 namespace wasserfit {
 
 /// `decision_function` for a matrix, on the threads that are already at work.
-std::vector<double> scores_of(const std::optional<Basis>& basis, std::span<const double> coefficients,
+std::vector<double> scores_of(const std::optional<Basis>& basis,
+                              std::span<const double> coefficients,
                               std::span<const double> intercepts, const MatrixPtr& matrix);
 
 }  // namespace wasserfit

@@ -36,7 +36,9 @@ void record_fields(const auto& field, Is<Regularization> auto& regularization) {
 }
 
 void record_fields(const auto& field, Is<Kernel> auto& kernel) {
-  expect(!kernel.warp.function, "a model with a warped kernel cannot be saved, as its function is code; pickle it, or warp the data first");
+  expect(!kernel.warp.function,
+         "a model with a warped kernel cannot be saved, as its function is code; pickle it, or "
+         "warp the data first");
   field("family", kernel.family);
   field("approximation", kernel.approximation);
   field("components", kernel.components);
@@ -62,7 +64,8 @@ void record_fields(const auto& field, Is<Basis> auto& basis) {
 }
 
 template <class Value>
-concept Record = Is<Value, ColumnEncoding> || Is<Value, Regularization> || Is<Value, Kernel> || Is<Value, Rows> || Is<Value, Basis>;
+concept Record = Is<Value, ColumnEncoding> || Is<Value, Regularization> || Is<Value, Kernel> ||
+    Is<Value, Rows> || Is<Value, Basis>;
 
 // Two archives go through the same list of fields, so that what is written is what is read.
 struct Writer {
@@ -134,9 +137,15 @@ struct Reader {
   static void decode(const Json& from, ColumnKind& value) {
     value = column_kind_from_name(text(from));
   }
-  static void decode(const Json& from, RadiusSpace& value) { value = radius_space_from_name(text(from)); }
-  static void decode(const Json& from, PenaltyKind& value) { value = penalty_from_name(text(from)); }
-  static void decode(const Json& from, Approximation& value) { value = approximation_from_name(text(from)); }
+  static void decode(const Json& from, RadiusSpace& value) {
+    value = radius_space_from_name(text(from));
+  }
+  static void decode(const Json& from, PenaltyKind& value) {
+    value = penalty_from_name(text(from));
+  }
+  static void decode(const Json& from, Approximation& value) {
+    value = approximation_from_name(text(from));
+  }
 
   template <Record Value>
   static void decode(const Json& from, Value& record) {
@@ -246,11 +255,13 @@ void check_shape(const Model& model, Index outputs) {
   expect(outputs > 0 && model.features > 0 && model.features <= kMostCoefficients / outputs,
          "the number of features or outputs is out of range");
   expect(model.options.task == validate(model.options, model.features), "the task is missing");
-  expect(model.basis.has_value() == model.options.kernel.has_value(), "the kernel and the basis do not match");
+  expect(model.basis.has_value() == model.options.kernel.has_value(),
+         "the kernel and the basis do not match");
   if (model.basis) {
     validate(*model.basis);
     view_of(model.basis->vectors.view());
-    expect(model.basis->features == model.features && model.width() <= kMostCoefficients / outputs, "the basis does not match the features");
+    expect(model.basis->features == model.features && model.width() <= kMostCoefficients / outputs,
+           "the basis does not match the features");
   }
   const Index classes = std::ssize(model.classes);
   const bool one_each = model.multi_label || classes > 2;
@@ -319,9 +330,9 @@ Fit fit_from_json(const Json& json) {
   for (const Json& entry : outputs) {
     Output output;
     output_fields(Reader{entry}, output);
-    expect(std::ssize(output.values) ==
-               (output.indices ? std::ssize(*output.indices) : model.width()),
-           "indices and coefficients differ in number");
+    expect(
+        std::ssize(output.values) == (output.indices ? std::ssize(*output.indices) : model.width()),
+        "indices and coefficients differ in number");
     for (Index i = 0; i < std::ssize(output.values); ++i) {
       const Index feature = output.indices ? (*output.indices)[i] : i;
       expect(feature >= 0 && feature < model.width(), "an index lies outside the features");

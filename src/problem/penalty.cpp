@@ -24,7 +24,7 @@ double length(const Vector& vector, Norm norm) { return length_of(vector, norm);
 
 double Penalty::size(const Vector& coefficients) const {
   return size_from(kernel != nullptr ? kernel->length(coefficients.head(kernel->order()))
-                                       : length_of(coefficients(picking(penalised)), norm));
+                                     : length_of(coefficients(picking(penalised)), norm));
 }
 
 double Penalty::size_from(double own) const {

@@ -34,13 +34,15 @@ struct Penalty {
   [[nodiscard]] double size_from(double own) const;
   /// The transport that a gradient v uses up: its penalised part, in the dual norm.
   [[nodiscard]] double transport(const Vector& gradient) const;
-  /// The factor that makes multipliers feasible, if they use this transport and spend this on flips.
+  /// The factor that makes multipliers feasible, if they use this transport and spend this on
+  /// flips.
   [[nodiscard]] double feasible_share(double transport, double spent) const;
   /// Its part of the dual: what the rest of the budget gains by moving targets, or minus the ridge
   /// penalty's conjugate.
   [[nodiscard]] double dual_value(double transport) const;
-  /// With the 2-norm, the optimum has the coefficients -reach v for one reach. This is the factor by
-  /// which a reach is too small, were v to stay as it is. The slopes are in units of `slope_size`.
+  /// With the 2-norm, the optimum has the coefficients -reach v for one reach. This is the factor
+  /// by which a reach is too small, were v to stay as it is. The slopes are in units of
+  /// `slope_size`.
   [[nodiscard]] double reach_shortfall(double reach, double transport, double slope_size = 1) const;
 
   /// For a budget of 0: makes them all free.

@@ -14,7 +14,8 @@ Vector Problem::scores(const Vector& coefficients) const {
 
 double Problem::size_of(const Vector& coefficients, const Vector& scores) const {
   if (penalty.kernel == nullptr) return penalty.size(coefficients);
-  Vector values = targets.size() > 0 ? Vector(scores + targets) : Vector(scores.cwiseProduct(signs()));
+  Vector values =
+      targets.size() > 0 ? Vector(scores + targets) : Vector(scores.cwiseProduct(signs()));
   if (design.has_intercept()) values.array() -= coefficients[rows()];
   return penalty.size_from(std::sqrt(std::max(0.0, coefficients.head(rows()).dot(values))));
 }
@@ -44,8 +45,13 @@ Problem Problem::select_rows(const Indices& rows) const {
 
 Problem Problem::on_orthonormal_features(MatrixPtr features) const {
   const Index count = features->columns();
-  Problem other{Design(std::move(features), Vector::Ones(count), design.has_intercept(), design.signs()),
-                targets, weights, risk, penalty, {}};
+  Problem other{
+      Design(std::move(features), Vector::Ones(count), design.has_intercept(), design.signs()),
+      targets,
+      weights,
+      risk,
+      penalty,
+      {}};
   other.column_sizes = other.design.column_squares(weights).cwiseSqrt();
   other.penalty.kernel = nullptr;
   other.penalty.penalised = first_indices(count);

@@ -9,7 +9,8 @@ namespace {
 
 constexpr double kLossCost = 20;
 
-// Of a slope that must lie in `share` times the loss's range. Leaving any piece's slope has a price.
+// Of a slope that must lie in `share` times the loss's range. Leaving any piece's slope has a
+// price.
 Vector room_within(const LossFunction& loss, const Vector& slopes, const Eigen::ArrayXd& share) {
   const double low = loss.least_slope();
   const double high = loss.greatest_slope();
@@ -200,7 +201,9 @@ double flip_cost(const Risk& risk) {
   return flips != nullptr ? flips->flip_cost : 0;
 }
 
-bool is_least_squares(const Risk& risk) { return loss_of(risk) == nullptr || loss_of(risk)->is_square(); }
+bool is_least_squares(const Risk& risk) {
+  return loss_of(risk) == nullptr || loss_of(risk)->is_square();
+}
 
 bool has_kinks(const Risk& risk) {
   const LossFunction* loss = loss_of(risk);

@@ -44,7 +44,8 @@ SearchData prepare(const Dataset& data, const Options& options, const Search& se
   for (Index k = 1; k < std::ssize(search.kernels); ++k) {
     validate(with_kernel(options, search, k), *matrix);
     for (const auto& kernel : {search.kernels[0], search.kernels[k]}) {
-      if (kernel && kernel->is_precomputed()) throw InvalidInput("a precomputed kernel cannot be one of several kernels");
+      if (kernel && kernel->is_precomputed())
+        throw InvalidInput("a precomputed kernel cannot be one of several kernels");
     }
   }
   const Scoring scoring = choose_scoring(search.scoring, options, task);
@@ -53,7 +54,8 @@ SearchData prepare(const Dataset& data, const Options& options, const Search& se
   return {matrix, stored_values(data.features), scoring, std::move(outcomes), std::move(folds)};
 }
 
-TunedFit search_and_fit(const Dataset& dataset, const Options& options, const Search& search, Clock::time_point began) {
+TunedFit search_and_fit(const Dataset& dataset, const Options& options, const Search& search,
+                        Clock::time_point began) {
   const SearchData data = prepare(dataset, options, search);
   Selection selection{search.scorer ? std::nullopt : std::optional(data.scoring), {}, {}, {}};
   std::optional<GridSearch> last;  // one at a time, for the memory of their kernel matrices
@@ -66,8 +68,8 @@ TunedFit search_and_fit(const Dataset& dataset, const Options& options, const Se
   selection.best = best_trial(selection);
   if (selection.best < 0) {
     throw InvalidInput(
-      "the score is undefined on every fold, as when its validation rows are of one class; take "
-      "other rows or another scoring");
+        "the score is undefined on every fold, as when its validation rows are of one class; take "
+        "other rows or another scoring");
   }
 
   const Trial& best = selection.trials[selection.best];
@@ -93,8 +95,9 @@ TunedFit cross_validate(const Dataset& data, const Options& options, const Searc
   constexpr double kFitsOfWork = 250;
   keep_freed_memory();
   TunedFit result;
-  with_threads(options.threads, kFitsOfWork * work_of(data, options.kernel || !search.kernels.empty()), options.interrupt,
-               [&] { result = search_and_fit(data, options, search, began); });
+  with_threads(options.threads,
+               kFitsOfWork * work_of(data, options.kernel || !search.kernels.empty()),
+               options.interrupt, [&] { result = search_and_fit(data, options, search, began); });
   if (const Index missed = result.selection.missed; missed > 0) {
     result.fit.summary.warnings.push_back(
         {Status::stalled,

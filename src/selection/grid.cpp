@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "fit/automatic_radius.hpp"
+#include "fit/risks.hpp"
 #include "fit/validate.hpp"
 #include "problem/constant_model.hpp"
 #include "selection/effort.hpp"
@@ -52,16 +53,25 @@ Scales find_scales(const Formulation& formulation) {
   return scales;
 }
 
+// With a kernel and kinks, the weakest penalties overfit and would take most of the search's time.
+bool is_costly_when_weak(const Formulation& formulation) {
+  const LossPtr loss = make_loss(formulation.options().loss);
+  return formulation.options().kernel && loss != nullptr && loss->is_kinked();
+}
+
 std::vector<double> geometric_steps(double first, double last, int count) {
-  require(count >= 1 && count <= kMostRadii, "the number of radii or alphas", "from 1 to 10000", count);
+  require(count >= 1 && count <= kMostRadii, "the number of radii or alphas", "from 1 to 10000",
+          count);
   std::vector<double> steps(count);
-  for (int k = 0; k < count; ++k) steps[k] = first * std::pow(last / first, count == 1 ? 0.5 : k / (count - 1.0));
+  for (int k = 0; k < count; ++k)
+    steps[k] = first * std::pow(last / first, count == 1 ? 0.5 : k / (count - 1.0));
   return steps;
 }
 
 std::vector<double> default_radii(const Formulation& formulation, double largest, int count) {
   const double first = kFirstShare * largest;
-  double last = std::min(automatic_radius(formulation, infinity), first) / kBelowAutomatic;
+  double last = std::min(automatic_radius(formulation, infinity), first) / kBelowAutomatic *
+                (is_costly_when_weak(formulation) ? 3 : 1);
   if (last == 0) last = first / 1000;
   return geometric_steps(first, last, count);
 }
@@ -72,17 +82,22 @@ std::vector<double> default_alphas(const Formulation& formulation, int count) {
   const Problem problem = formulation.problem(0, {1, infinity});
   const double total = formulation.sample().total_weight(0);
   if (!problem.penalty.squared) {
-    std::vector<double> alphas = default_radii(formulation, find_scales(formulation).erasing_radius, count);
+    std::vector<double> alphas =
+        default_radii(formulation, find_scales(formulation).erasing_radius, count);
     for (double& alpha : alphas) alpha *= total * lipschitz(problem.risk);
     return alphas;
   }
-  const double usual_score = formulation.classifies() ? 4 : problem.weights.dot(problem.targets.cwiseAbs());
+  const double usual_score =
+      formulation.classifies() ? 4 : problem.weights.dot(problem.targets.cwiseAbs());
   const double curvature = usual_score > 0 ? lipschitz(problem.risk) / (2 * usual_score) : 1;
   const Eigen::ArrayXd squares = formulation.spreads().array().square();
   if (!(squares > 0).any()) return geometric_steps(1e3, 1e-3, count);
-  const double typical = std::exp((squares > 0).select(squares.log(), 0).sum() / static_cast<double>((squares > 0).count()));
+  const double typical = std::exp((squares > 0).select(squares.log(), 0).sum() /
+                                  static_cast<double>((squares > 0).count()));
   const double row = total / formulation.sample().size();
-  return geometric_steps(curvature * total * squares.sum(), 1e-3 * curvature * row * typical, count);
+  return geometric_steps(
+      curvature * total * squares.sum(),
+      (is_costly_when_weak(formulation) ? 1e-2 : 1e-3) * curvature * row * typical, count);
 }
 
 std::vector<double> descending(std::vector<double> values) {
@@ -101,13 +116,16 @@ void fill_in_defaults(const Formulation& formulation, const Search& search, Grid
   grid.radii = default_radii(
       formulation, std::min(largest, limit),
       search.radius_count.value_or(default_radius_count(formulation.sample().size())));
-  for (double& radius : grid.radii) radius = formulation.given_radius({radius, grid.label_costs.front()});
+  for (double& radius : grid.radii)
+    radius = formulation.given_radius({radius, grid.label_costs.front()});
 }
 
 Grid make_classical_grid(const Formulation& formulation, const Search& search) {
   for (const double alpha : search.alphas)
     require(alpha >= 0 && alpha < infinity, "each of alphas", "finite and not negative", alpha);
-  Grid grid{search.alphas.empty() ? default_alphas(formulation, search.radius_count.value_or(20)) : descending(search.alphas), {infinity}};
+  Grid grid{search.alphas.empty() ? default_alphas(formulation, search.radius_count.value_or(20))
+                                  : descending(search.alphas),
+            {infinity}};
   for (const double alpha : grid.radii) grid.balls.push_back({alpha, infinity});
   return grid;
 }
@@ -116,8 +134,10 @@ Grid make_classical_grid(const Formulation& formulation, const Search& search) {
 
 Grid make_grid(const Formulation& formulation, const Search& search) {
   const Options& options = formulation.options();
-  if (options.regularization ? !search.radii.empty() || !search.label_costs.empty() : !search.alphas.empty())
-    throw InvalidInput("alphas are for a classical model, and radii and label costs for a robust one");
+  if (options.regularization ? !search.radii.empty() || !search.label_costs.empty()
+                             : !search.alphas.empty())
+    throw InvalidInput(
+        "alphas are for a classical model, and radii and label costs for a robust one");
   if (options.regularization) return make_classical_grid(formulation, search);
   for (const double radius : search.radii) {
     require(radius >= 0 && radius < infinity, "each of radii", "finite and not negative", radius);
@@ -128,7 +148,8 @@ Grid make_grid(const Formulation& formulation, const Search& search) {
   Grid grid{descending(search.radii), descending(search.label_costs)};
   // A regressor's label cost only weakens the penalty, as a smaller radius does. A kernel
   // function's norm is so large beside its margins that flips seldom pay.
-  if (grid.label_costs.empty() && (!formulation.classifies() || options.kernel)) grid.label_costs = {infinity};
+  if (grid.label_costs.empty() && (!formulation.classifies() || options.kernel))
+    grid.label_costs = {infinity};
   if (grid.radii.empty() || grid.label_costs.empty()) fill_in_defaults(formulation, search, grid);
 
   // Flips pull the probabilities by radius / label_cost. Beyond their sampling error that does not

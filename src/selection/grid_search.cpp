@@ -36,7 +36,8 @@ GridSearch::GridSearch(const SearchData& data, Options options, const Search& se
 
 std::vector<Trial> GridSearch::run() {
   const double held = data_.stored_values + kernel_values_held(options_, data_.matrix->rows());
-  const auto side_by_side = static_cast<Index>(std::clamp<double>(kMostHeldValues / (held + 1), 1, team_size()));
+  const auto side_by_side =
+      static_cast<Index>(std::clamp<double>(kMostHeldValues / (held + 1), 1, team_size()));
   // A fold that is left over has all the threads to itself.
   const Index count = std::ssize(data_.folds);
   const Index shared = side_by_side == 1 ? 0 : count - (count % side_by_side == 1 ? 1 : 0);
@@ -58,18 +59,25 @@ void GridSearch::run_fold(Index fold) {
   const Outcomes& outcomes = data_.outcomes;
   if (search_.holdout) {
     const MatrixPtr rows = view_of(search_.holdout->features);
-    return walk(fold, whole_, {rows, outcomes_to_score(*search_.holdout, rows->rows(), outcomes), data_.scoring, options_});
+    return walk(fold, whole_,
+                {rows, outcomes_to_score(*search_.holdout, rows->rows(), outcomes), data_.scoring,
+                 options_});
   }
   const Indices training = training_rows(data_.folds[fold], outcomes.rows());
   const Indices& validation = data_.folds[fold].validation;
-  if (outcomes.weights(picking(training)).isZero(0) || outcomes.weights(picking(validation)).isZero(0)) return;
+  if (outcomes.weights(picking(training)).isZero(0) ||
+      outcomes.weights(picking(validation)).isZero(0))
+    return;
   const auto features = search_.relearn_features ? search_.relearn_features(training) : nullptr;
   const MatrixPtr matrix = features ? view_of(*features) : data_.matrix;
   if (matrix->rows() != data_.matrix->rows() || matrix->columns() != data_.matrix->columns())
     throw InvalidInput("relearn_features must keep the number of rows and features");
   walk(fold,
-       {Sample(matrix->select_rows(training, {}), outcomes.select_rows(training), options_.class_weight, training), options_},
-       {matrix->select_rows(validation, {}), outcomes.select_rows(validation), data_.scoring, options_});
+       {Sample(matrix->select_rows(training, {}), outcomes.select_rows(training),
+               options_.class_weight, training),
+        options_},
+       {matrix->select_rows(validation, {}), outcomes.select_rows(validation), data_.scoring,
+        options_});
 }
 
 // Kernel models are scored in batches, which share the kernel's values at the validation rows.
@@ -77,7 +85,8 @@ void GridSearch::walk(Index fold, const Formulation& training, const Validation&
   const Index outputs = data_.outcomes.outputs();
   const Index width = training.coordinates().width();
   const Index count = std::ssize(trials_);
-  const Index batch = options_.kernel && !search_.scorer ? 1 + kMostBatchedCoefficients / (outputs * width) : 1;
+  const Index batch =
+      options_.kernel && !search_.scorer ? 1 + kMostBatchedCoefficients / (outputs * width) : 1;
   std::vector<Path> paths;
   paths.reserve(outputs);
   for (Index k = 0; k < outputs; ++k) paths.emplace_back(training, k);
@@ -92,8 +101,9 @@ void GridSearch::walk(Index fold, const Formulation& training, const Validation&
         const Solution& solution = paths[k].advance(grid_.balls[trial]);
         missed_ += solution.certificate.converged() ? 0 : 1;
         const Index place = (trial - first) * outputs + k;
-        models.intercepts[place] = training.to_data_units(
-            paths[k].lift(solution.coefficients), std::span(models.coefficients).subspan(place * width, width));
+        models.intercepts[place] =
+            training.to_data_units(paths[k].lift(solution.coefficients),
+                                   std::span(models.coefficients).subspan(place * width, width));
       });
       ++done_;
       report();
@@ -102,8 +112,8 @@ void GridSearch::walk(Index fold, const Formulation& training, const Validation&
   }
 }
 
-void GridSearch::score(Index fold, Range trials, const Formulation& training, const Validation& validation,
-                       FoldModel& models) {
+void GridSearch::score(Index fold, Range trials, const Formulation& training,
+                       const Validation& validation, FoldModel& models) {
   models.basis = training.settle(std::ssize(models.intercepts), models.coefficients);
   if (search_.scorer) {
     Trial& trial = trials_[trials.begin];

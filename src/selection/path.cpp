@@ -14,7 +14,9 @@ namespace {
 std::optional<StandIn> compress(const Problem& problem) {
   constexpr Index kMostRows = 2000;
   if (!is_least_squares(problem.risk) || problem.design.kernel() != nullptr) return std::nullopt;
-  if (allows_row_span(problem) && problem.rows() <= kMostRows && problem.design.matrix().sparse_rows() == nullptr) return in_row_span(problem);
+  if (allows_row_span(problem) && problem.rows() <= kMostRows &&
+      problem.design.matrix().sparse_rows() == nullptr)
+    return in_row_span(problem);
   if (!suits_compression(problem)) return std::nullopt;
   std::optional<Problem> small = compress_least_squares(problem);
   return small ? std::optional(StandIn{std::move(*small)}) : std::nullopt;
@@ -74,7 +76,9 @@ Hints Path::hints_at(Ball ball) const {
     hints.starts.push_back(dearer->second.last.coefficients);
     hints.lower_bound = dearer->second.last.certificate.lower_bound;
   }
-  if (!trails_.contains(ball.label_cost) || (memory_.has_own_start() && ball.label_cost == infinity)) return hints;
+  if (!trails_.contains(ball.label_cost) ||
+      (memory_.has_own_start() && ball.label_cost == infinity))
+    return hints;
   const auto& [last, last_radius, earlier, earlier_radius] = trails_.at(ball.label_cost);
   hints.gap = std::max(1e-5, 3 * last.progress);
   if (earlier.size() == 0) {

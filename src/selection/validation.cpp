@@ -39,14 +39,17 @@ Validation::Validation(MatrixPtr matrix, Outcomes outcomes, Scoring scoring, con
 }
 
 std::vector<double> Validation::score(const FoldModel& models) const {
-  const std::vector<double> all = scores_of(models.basis, models.coefficients, models.intercepts, matrix_);
+  const std::vector<double> all =
+      scores_of(models.basis, models.coefficients, models.intercepts, matrix_);
   const Index outputs = outcomes_.outputs();
-  const Eigen::Map<const Eigen::MatrixXd> table(all.data(), std::ssize(models.intercepts), matrix_->rows());
+  const Eigen::Map<const Eigen::MatrixXd> table(all.data(), std::ssize(models.intercepts),
+                                                matrix_->rows());
   if (table.rows() == outputs) return {score(all)};
   std::vector<double> results;
   std::vector<double> own(outputs * table.cols());
   for (Index first = 0; first < table.rows(); first += outputs) {
-    Eigen::Map<Eigen::MatrixXd>(own.data(), outputs, table.cols()) = table.middleRows(first, outputs);
+    Eigen::Map<Eigen::MatrixXd>(own.data(), outputs, table.cols()) =
+        table.middleRows(first, outputs);
     results.push_back(score(own));
   }
   return results;

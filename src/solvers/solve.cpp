@@ -15,7 +15,8 @@ Status status_of(const Problem& problem, const Judge& judge) {
     return Status::no_minimiser;
   }
   if (!judge.satisfied()) return judge.out_of_steps() ? Status::iteration_limit : Status::stalled;
-  const bool has_features = penalty.kernel != nullptr || !problem.column_sizes(picking(penalty.penalised)).isZero(0);
+  const bool has_features =
+      penalty.kernel != nullptr || !problem.column_sizes(picking(penalty.penalised)).isZero(0);
   const bool erased = has_features && !penalty.squared &&
                       judge.coefficients()(picking(penalty.penalised)).isZero(0) &&
                       judge.objective() > judge.trivial_bound() && !judge.fits_perfectly();
@@ -36,8 +37,9 @@ Solution solve(const Problem& problem, double tolerance, StepCounter steps, cons
     KernelMemory fresh;
     solve_with_kernel(problem, judge, hints.memory != nullptr ? *hints.memory : fresh);
   } else {
-    solve_by_shape(problem, judge,
-                 judge.has_start() ? std::min(hints.gap * judge.scale(), judge.absolute_gap()) : 0);
+    solve_by_shape(
+        problem, judge,
+        judge.has_start() ? std::min(hints.gap * judge.scale(), judge.absolute_gap()) : 0);
   }
   return {judge.coefficients(),
           {as_loss(problem.risk, judge.objective()), as_loss(problem.risk, judge.lower_bound()),

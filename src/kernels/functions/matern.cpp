@@ -1,6 +1,7 @@
-// With s the squared distance in length scales, the Matern kernel is the mean of exp(-s / (2 G)) for
-// a gamma variable G of shape nu and mean 1. The trapezoidal rule in log G gives that to rounding for
-// any nu, with none of the Bessel function's overflows, and Chebyshev series in log s make it quick.
+// With s the squared distance in length scales, the Matern kernel is the mean of exp(-s / (2 G))
+// for a gamma variable G of shape nu and mean 1. The trapezoidal rule in log G gives that to
+// rounding for any nu, with none of the Bessel function's overflows, and Chebyshev series in log s
+// make it quick.
 #include <mutex>
 #include <numbers>
 #include <utility>
@@ -34,14 +35,16 @@ double log_integral(double nu, double square) {
 class ExponentTable {
  public:
   explicit ExponentTable(double nu) : nu_(nu) {
-    const double whole = nu < 10 ? nu + std::lgamma(nu + 1) - (nu + 1) * std::log(nu) : log_integral(nu, 0);
+    const double whole =
+        nu < 10 ? nu + std::lgamma(nu + 1) - (nu + 1) * std::log(nu) : log_integral(nu, 0);
     const double last = std::log(std::max(kVanishing * kVanishing / nu, 8 * kVanishing));
     for (int start = kFirst; start < last; ++start) {
       Series& series = pieces_.emplace_back();
       for (int node = 0; node < kTerms; ++node) {
         const double angle = std::numbers::pi * (node + 0.5) / kTerms;
         const double value = whole - log_integral(nu, std::exp(start + (1 + std::cos(angle)) / 2));
-        for (int k = 0; k < kTerms; ++k) series[k] += (k == 0 ? 1 : 2) * value * std::cos(k * angle) / kTerms;
+        for (int k = 0; k < kTerms; ++k)
+          series[k] += (k == 0 ? 1 : 2) * value * std::cos(k * angle) / kTerms;
       }
     }
   }
@@ -49,13 +52,15 @@ class ExponentTable {
   double operator()(double log_square) const {
     const double place = log_square - kFirst;
     // Near 0, what the kernel lacks of 1 is a power of the distance.
-    if (place < 0) return -std::log1p(std::expm1(-(*this)(kFirst)) * std::exp(std::min(nu_, 1.0) * place));
+    if (place < 0)
+      return -std::log1p(std::expm1(-(*this)(kFirst)) * std::exp(std::min(nu_, 1.0) * place));
     if (place >= static_cast<double>(pieces_.size())) return kVanishing;
     const auto piece = static_cast<std::size_t>(place);
     const double x = 2 * (place - static_cast<double>(piece)) - 1;
     double next = 0;
     double sum = 0;
-    for (int k = kTerms - 1; k > 0; --k) next = std::exchange(sum, pieces_[piece][k] - next + 2 * x * sum);
+    for (int k = kTerms - 1; k > 0; --k)
+      next = std::exchange(sum, pieces_[piece][k] - next + 2 * x * sum);
     return std::max(0.0, pieces_[piece][0] - next + x * sum);
   }
 
@@ -91,11 +96,10 @@ class MaternFunction final : public KernelFunction {
   [[nodiscard]] double growth(double distance, Extent /*extent*/) const override {
     const double scaled = distance / length_;
     const double half_square = std::max(scaled * scaled / 2, 1e-300);
-    const double bound =
-        nu_ > 1   ? std::sqrt(nu_ / (nu_ - 1)) * scaled
-        : nu_ < 1 ? std::sqrt(2 * std::tgamma(1 - nu_) / std::tgamma(1 + nu_)) *
-                        std::pow(std::sqrt(nu_ / 2) * scaled, nu_)
-                  : scaled * std::sqrt(1 + std::log1p(1 / half_square));
+    const double bound = nu_ > 1   ? std::sqrt(nu_ / (nu_ - 1)) * scaled
+                         : nu_ < 1 ? std::sqrt(2 * std::tgamma(1 - nu_) / std::tgamma(1 + nu_)) *
+                                         std::pow(std::sqrt(nu_ / 2) * scaled, nu_)
+                                   : scaled * std::sqrt(1 + std::log1p(1 / half_square));
     return std::min(bound, std::numbers::sqrt2);
   }
 

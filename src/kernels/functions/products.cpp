@@ -14,12 +14,13 @@ class PolynomialFunction final : public KernelFunction {
   [[nodiscard]] Pairing pairing() const override { return Pairing::product; }
 
   void apply(double* values, Index count) const override {
-    for_rows(Range{0, count}, [gamma = gamma_, offset = offset_, degree = degree_, values](auto at) {
-      const auto base = gamma * at(values) + offset;
-      auto power = base;
-      for (int k = 1; k < degree; ++k) power *= base;
-      at.set(values, power);
-    });
+    for_rows(Range{0, count},
+             [gamma = gamma_, offset = offset_, degree = degree_, values](auto at) {
+               const auto base = gamma * at(values) + offset;
+               auto power = base;
+               for (int k = 1; k < degree; ++k) power *= base;
+               at.set(values, power);
+             });
   }
 
   // The slope in the paper's Example 1 is too small; this is the largest in the ball.
@@ -70,6 +71,8 @@ FunctionPtr make_function(const kernels::Polynomial& kernel) {
                                               static_cast<int>(degree), kernel.coef0);
 }
 
-FunctionPtr make_function(const kernels::Min& /*kernel*/) { return std::make_shared<MinFunction>(); }
+FunctionPtr make_function(const kernels::Min& /*kernel*/) {
+  return std::make_shared<MinFunction>();
+}
 
 }  // namespace wasserfit

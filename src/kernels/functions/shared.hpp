@@ -15,7 +15,8 @@ using Pairings = std::array<double, KernelFunction::kMostValues>;
 
 /// values = exp(-rate values), with 0 where a product of two results would be subnormal.
 inline void decay(double rate, double* values, Index count) {
-  for_rows(Range{0, count}, [=](auto at) { at.set(values, simd::exp_or_zero(-rate * at(values))); });
+  for_rows(Range{0, count},
+           [=](auto at) { at.set(values, simd::exp_or_zero(-rate * at(values))); });
 }
 
 /// The distance in feature space at which a kernel with a diagonal of ones is exp(-exponent).

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
-#include <utility>
 #include <numeric>
+#include <utility>
 
 #include "kernels/matrices/matrices.hpp"
 #include "linalg/memory.hpp"
@@ -10,7 +10,8 @@
 namespace wasserfit {
 namespace {
 
-// Many columns are used once. Below this cost of a value, keeping those would cost more than it saves.
+// Many columns are used once. Below this cost of a value, keeping those would cost more than it
+// saves.
 constexpr double kDearValue = 30;
 constexpr std::size_t kGroup = 6;  // columns that are added at once
 
@@ -60,14 +61,18 @@ class CachedKernel final : public KernelMatrix {
     const Vector weights = is_dense ? doubled : Vector(doubled(picking(used)));
     const auto product = [&](Index index) {
       const double* const values = column(index).data();
-      return is_dense ? reduce_rows(Range{0, order()}, [&](auto at) { return std::array{at(values) * at(weights)}; })[0]
-                      : column(index)(picking(used)).dot(weights);
+      return is_dense
+                 ? reduce_rows(Range{0, order()},
+                               [&](auto at) { return std::array{at(values) * at(weights)}; })[0]
+                 : column(index)(picking(used)).dot(weights);
     };
-    const double square = reduce_blocks(std::ssize(kept), 8.0 * static_cast<double>(used.size()), [&, &kept = kept](Range part) {
-      double sum = 0;
-      for (Index k = part.begin; k < part.end; ++k) sum += vector[kept[k]] * product(kept[k]);
-      return std::array{sum};
-    })[0];
+    const double square = reduce_blocks(std::ssize(kept), 8.0 * static_cast<double>(used.size()),
+                                        [&, &kept = kept](Range part) {
+                                          double sum = 0;
+                                          for (Index k = part.begin; k < part.end; ++k)
+                                            sum += vector[kept[k]] * product(kept[k]);
+                                          return std::array{sum};
+                                        })[0];
     return std::sqrt(std::max(0.0, square + computed_square(missing, vector(picking(missing)))));
   }
 
@@ -89,7 +94,8 @@ class CachedKernel final : public KernelMatrix {
   }
 
   void add_kept(const Indices& columns, const Vector& vector, Vector& result) const {
-    const Blocks blocks(order(), static_cast<double>(order()) * std::min(50.0, static_cast<double>(columns.size())));
+    const Blocks blocks(order(), static_cast<double>(order()) *
+                                     std::min(50.0, static_cast<double>(columns.size())));
     parallel_for(blocks, [&](Index block) {
       for (std::size_t first = 0; first < columns.size(); first += kGroup) {
         std::array<const double*, kGroup> lines{};
@@ -112,11 +118,14 @@ class CachedKernel final : public KernelMatrix {
   // Where each column is to be kept, or null. It displaces the one that was used longest ago.
   std::vector<double*> make_room(const Indices& columns) const {
     Indices stale;
-    std::ranges::copy_if(owners_, std::back_inserter(stale), [&](Index owner) { return last_uses_[owner] + 1 < clock_; });
-    std::ranges::sort(stale, std::greater(), [&](Index owner) { return std::pair(last_uses_[owner], owner); });
+    std::ranges::copy_if(owners_, std::back_inserter(stale),
+                         [&](Index owner) { return last_uses_[owner] + 1 < clock_; });
+    std::ranges::sort(stale, std::greater(),
+                      [&](Index owner) { return std::pair(last_uses_[owner], owner); });
     std::vector<double*> homes;
     for (const Index index : columns) {
-      const bool wanted = std::exchange(last_uses_[index], clock_) > 0 || source_->cost() > kDearValue;
+      const bool wanted =
+          std::exchange(last_uses_[index], clock_) > 0 || source_->cost() > kDearValue;
       if (wanted && std::ssize(owners_) < capacity_) {
         slots_[index] = std::ssize(owners_);
         owners_.push_back(index);

@@ -43,9 +43,9 @@ class MinKernel final : public KernelMatrix {
   }
 
   [[nodiscard]] Eigen::MatrixXd block(const Indices& rows, const Indices& columns) const override {
-    return Eigen::MatrixXd::NullaryExpr(std::ssize(rows), std::ssize(columns), [&](Index i, Index j) {
-      return std::min(diagonal()[rows[i]], diagonal()[columns[j]]);
-    });
+    return Eigen::MatrixXd::NullaryExpr(
+        std::ssize(rows), std::ssize(columns),
+        [&](Index i, Index j) { return std::min(diagonal()[rows[i]], diagonal()[columns[j]]); });
   }
 
   // K is the covariance of a random walk, so this is Kalman's filter and then its smoother. Unlike
@@ -66,18 +66,21 @@ class MinKernel final : public KernelMatrix {
     }
     Vector result(order());
     double later = 0;
-    for (Index k = order() - 1; k >= 0; --k) later += result[ranks_[k]] = surprises[k] - gains[k] * later;
+    for (Index k = order() - 1; k >= 0; --k)
+      later += result[ranks_[k]] = surprises[k] - gains[k] * later;
     return result;
   }
 
   /// The function with these coefficients, at other places that `ranks` puts in ascending order.
-  void evaluate(const Vector& vector, const Vector& places, const Indices& ranks, double* result) const {
+  void evaluate(const Vector& vector, const Vector& places, const Indices& ranks,
+                double* result) const {
     const Vector slopes = slopes_of(vector);
     double value = 0;
     double start = 0;
     Index k = 0;
     for (const Index i : ranks) {
-      for (; k < order() && place(k) <= places[i]; start = place(k++)) value += gaps_[k] * slopes[k];
+      for (; k < order() && place(k) <= places[i]; start = place(k++))
+        value += gaps_[k] * slopes[k];
       result[i] = value + (k < order() ? slopes[k] * (places[i] - start) : 0);
     }
   }
@@ -98,14 +101,17 @@ class MinKernel final : public KernelMatrix {
 
 }  // namespace
 
-KernelMatrixPtr make_min_kernel(Vector places) { return std::make_shared<MinKernel>(std::move(places)); }
+KernelMatrixPtr make_min_kernel(Vector places) {
+  return std::make_shared<MinKernel>(std::move(places));
+}
 
 Eigen::MatrixXd combine_min_kernel(const Vector& left, const Vector& right,
                                    const Eigen::Ref<const Eigen::MatrixXd>& factors) {
   const MinKernel kernel(right);
   const Indices ranks = ascending_order(left);
   Eigen::MatrixXd result(left.size(), factors.cols());
-  for (Index k = 0; k < factors.cols(); ++k) kernel.evaluate(factors.col(k), left, ranks, result.col(k).data());
+  for (Index k = 0; k < factors.cols(); ++k)
+    kernel.evaluate(factors.col(k), left, ranks, result.col(k).data());
   return result;
 }
 

@@ -28,11 +28,13 @@ class StoredKernel final : public KernelMatrix {
     if (vector.isZero(0)) return vector;
     Vector padded = Vector::Zero(strips_ * kLanes);
     padded.head(order()) = vector;
-    const Index tasks = std::min(strips_, Blocks(order(), 2 * static_cast<double>(values_.size())).count());
+    const Index tasks =
+        std::min(strips_, Blocks(order(), 2 * static_cast<double>(values_.size())).count());
     std::vector<Vector> sums(tasks);
     parallel_for(tasks, [&](Index task) {
       sums[task].setZero(padded.size());
-      for (Index strip = task; strip < strips_; strip += tasks) add_strip(strip, padded, sums[task]);
+      for (Index strip = task; strip < strips_; strip += tasks)
+        add_strip(strip, padded, sums[task]);
     });
     for (Index task = 1; task < tasks; ++task) add_scaled(1, sums[task], sums[0]);
     return sums[0].head(order());
@@ -51,7 +53,9 @@ class StoredKernel final : public KernelMatrix {
         for (Index i = 0; i < result.rows(); ++i) {
           const Index low = std::min(rows[i], columns[j]);
           const Index strip = low / kLanes;
-          result(i, j) = values_[start_of(strip) + (rows[i] + columns[j] - low - strip * kLanes - strip) * kLanes + low];
+          result(i, j) =
+              values_[start_of(strip) +
+                      (rows[i] + columns[j] - low - strip * kLanes - strip) * kLanes + low];
         }
       }
     });
@@ -85,7 +89,8 @@ class StoredKernel final : public KernelMatrix {
         sums[row] += simd::sum(along[0] + along[1]);
       }
 #pragma GCC unroll 24
-      for (Index k = 0; k < kLanes / kWidth; ++k) simd::Lanes<Pack>{first + k * kWidth}.add(sums, across[k]);
+      for (Index k = 0; k < kLanes / kWidth; ++k)
+        simd::Lanes<Pack>{first + k * kWidth}.add(sums, across[k]);
     });
   }
 

@@ -1,6 +1,6 @@
 // A block holds the rows that sit at a kink and those that violate optimality most; the others are
-// left out until a product with K shows that they matter (shrinking). Between blocks the reach moves
-// toward the value at which the budget is used up.
+// left out until a product with K shows that they matter (shrinking). Between blocks the reach
+// moves toward the value at which the budget is used up.
 #include "solvers/kernel/block_ascent.hpp"
 
 #include <algorithm>
@@ -15,7 +15,7 @@ namespace wasserfit {
 namespace {
 
 constexpr Index kWholeBlock = 600;  // rows up to which one block holds them all
-constexpr Index kMostKept = 2000;
+constexpr Index kMostKept = 4000;
 constexpr int kBlocksInStep = 8;
 constexpr int kPatience = 150;  // blocks in which the estimate must halve
 
@@ -28,11 +28,11 @@ class BlockAscent {
         loss_(*loss_of(problem.risk)),
         rows_(problem),
         state_(state),
-        order_(first_indices(problem.rows())),
         ups_(problem.rows()),
         downs_(problem.rows()) {
-    Shuffler()(order_);
-    lucks_ = ((picking(order_).cast<double>() + 1) / static_cast<double>(problem.rows())).pow(5);
+    Indices order = first_indices(problem.rows());
+    Shuffler()(order);
+    lucks_ = ((picking(order).cast<double>() + 1) / static_cast<double>(problem.rows())).pow(5);
     if (state.slopes.size() == 0) {
       state.slopes = state.values = Vector::Zero(problem.rows());
       // Rather too large: at a small reach, many slopes move that must later move back.
@@ -50,10 +50,10 @@ class BlockAscent {
   void take_block() {
     choose_block();
     const Vector before = state_.slopes;
-    const double share = holds_all_violators_ ? 0.01 : 0.1;
-    const auto [taken, intercept] =
-        take_pair_steps(rows_, state_.block, state_.values, state_.reach,
-                        problem_.design.has_intercept(), std::max(share * overlap_, rounding()), state_.slopes);
+    const double share = holds_all_violators_ ? 0.01 : (loss_.is_kinked() ? 0.1 : 0.03);
+    const auto [taken, intercept] = take_pair_steps(
+        rows_, state_.block, state_.values, state_.reach, problem_.design.has_intercept(),
+        std::max(share * overlap_, rounding()), state_.slopes);
     intercept_ = intercept;
     work_ += static_cast<double>(taken) * static_cast<double>(state_.block.rows.size());
     const Vector changes = (state_.slopes - before).cwiseProduct(rows_.rates());
@@ -75,7 +75,8 @@ class BlockAscent {
 
   // The secant method on the logarithms, once the error is known well enough.
   bool steer(double aim) {
-    if (penalty_.squared || (gap_ / objective_ > 0.6 * std::min(1.0, std::abs(error_)) && !is_settled()) ||
+    if (penalty_.squared ||
+        (gap_ / objective_ > 0.6 * std::min(1.0, std::abs(error_)) && !is_settled()) ||
         (estimate() - gap_ / objective_ < aim / 4) || std::abs(error_) < 1e-14)
       return false;
     if (last_move_ != 0) {
@@ -90,10 +91,13 @@ class BlockAscent {
   }
 
   /// The reach tends to 0 where the constant model is the best.
-  [[nodiscard]] bool is_collapsing() const { return error_ < 0 && state_.reach < 1e-4 * first_reach_; }
+  [[nodiscard]] bool is_collapsing() const {
+    return error_ < 0 && state_.reach < 1e-4 * first_reach_;
+  }
 
   /// Whether the pair steps have cost more than solving in a span would. That needs a function for
-  /// each row at a kink, unless the kernel's rank is lower, which a share of the work goes to find out.
+  /// each row at a kink, unless the kernel's rank is lower, which a share of the work goes to find
+  /// out.
   bool is_outclassed(PartialCholesky& span) {
     constexpr double kLeastWork = 2e7;
     const auto kept = static_cast<double>(kept_ + 100);
@@ -110,9 +114,9 @@ class BlockAscent {
     coefficients.head(problem_.rows()) = measured_reach_ * amounts();
     const double imbalance = problem_.design.has_intercept() ? -amounts().sum() : 0;
     judge.offer(coefficients,
-                error_ < 0 && is_collapsing()
-                    ? Multipliers{state_.slopes}
-                    : spend_budget(problem_, {state_.slopes, scores_, intercept_, measured_reach_, transport_, imbalance}),
+                is_collapsing() ? Multipliers{state_.slopes}
+                                : spend_budget(problem_, {state_.slopes, scores_, intercept_,
+                                                          measured_reach_, transport_, imbalance}),
                 &scores_);
     repairs_error_ = false;  // were there a next time, it did not
   }
@@ -149,14 +153,17 @@ class BlockAscent {
     usual_prediction_ = state_.reach * state_.values.cwiseAbs().maxCoeff() + std::abs(intercept_);
   }
 
-  // Adds up to `count` rows with the largest merits, and returns how many above `level` it left out.
-  Index admit(const Vector& merits, double level, Index count, std::vector<bool>& taken, Indices& fresh) const {
+  // Adds up to `count` rows with the largest merits, and returns how many above `level` it left
+  // out.
+  Index admit(const Vector& merits, double level, Index count, std::vector<bool>& taken,
+              Indices& fresh) const {
     const double most = merits.maxCoeff();
     std::vector<std::pair<double, Index>> ranked;
     for (Index k = 0; k < problem_.rows(); ++k) {
       const double excess = merits[k] - level;
       const double luck = merits[k] == most ? 2 : lucks_[(k + turn_) % problem_.rows()];
-      if (!taken[k] && std::isfinite(excess)) ranked.emplace_back(excess > 0 ? -excess * luck : -excess, k);
+      if (!taken[k] && std::isfinite(excess))
+        ranked.emplace_back(excess > 0 ? -excess * luck : -excess, k);
     }
     const auto end = ranked.begin() + std::min(count, std::ssize(ranked));
     std::ranges::nth_element(ranked, end);
@@ -171,9 +178,10 @@ class BlockAscent {
   void choose_block() {
     Block& block = state_.block;
     const Index rows = problem_.rows();
+    kept_ = (ups_.array() == downs_.array()).count();
     if (rows <= kWholeBlock) {
-      if (block.rows.empty()) block = {order_, kernel_.block(order_, order_)};
-      kept_ = (ups_.array() == downs_.array()).count();
+      if (block.rows.empty())
+        block = {first_indices(rows), kernel_.block(first_indices(rows), first_indices(rows))};
       holds_all_violators_ = true;
       return;
     }
@@ -182,8 +190,9 @@ class BlockAscent {
       if (ups_[block.rows[k]] == downs_[block.rows[k]]) places.push_back(k);
     }
     // Too many to keep: then they take turns.
-    kept_ = (ups_.array() == downs_.array()).count();
-    if (kept_ > kMostKept) places.erase(places.begin(), places.end() - std::min<Index>(std::ssize(places), 256));
+    if (kept_ > kMostKept)
+      places.erase(places.begin(),
+                   places.end() - std::min<Index>(std::ssize(places), kMostKept / 2));
     Indices chosen;
     std::vector<bool> taken(rows);
     for (const Index k : places) {
@@ -191,8 +200,10 @@ class BlockAscent {
       taken[chosen.back()] = true;
     }
     const Index half = std::max<Index>(128, rows / 100);
-    const double level = problem_.design.has_intercept() ? std::max(std::min(intercept_, highest_), std::min(lowest_, highest_)) : 0;
-    turn_ += 7919;
+    const double level = problem_.design.has_intercept()
+                             ? std::max(std::min(intercept_, highest_), std::min(lowest_, highest_))
+                             : 0;
+    turn_ += problem_.rows() / 3 + 101;
     Indices fresh;
     holds_all_violators_ =
         admit(ups_, level, half, taken, fresh) + admit(-downs_, -level, half, taken, fresh) == 0;
@@ -219,7 +230,6 @@ class BlockAscent {
   const LossFunction& loss_;
   DualRows rows_;
   AscentState& state_;
-  Indices order_;
   // The worst violators tend to be alike, and a step by one would settle them all. Luck mixes them.
   Vector lucks_;
   Index turn_ = 0;
@@ -254,7 +264,8 @@ class BlockAscent {
 
 }  // namespace
 
-void block_ascent(const Problem& problem, Judge& judge, AscentState& state, PartialCholesky& span, double aim) {
+void block_ascent(const Problem& problem, Judge& judge, AscentState& state, PartialCholesky& span,
+                  double aim) {
   if (problem.design.kernel()->diagonal().isZero(0)) return;
   BlockAscent method(problem, judge, state);
   double best = std::numeric_limits<double>::infinity();
@@ -270,7 +281,10 @@ void block_ascent(const Problem& problem, Judge& judge, AscentState& state, Part
       if (judge.satisfied() || method.estimate() < 1e-3 * judge.tolerance()) return;
       aim = std::min(aim, method.estimate());
     }
-    if (method.is_outclassed(span) || (block % kBlocksInStep == 0 && !(judge.has_steps_to_spare() && judge.allows_step(estimate)))) break;
+    if (method.is_outclassed(span) ||
+        (block % kBlocksInStep == 0 &&
+         !(judge.has_steps_to_spare() && judge.allows_step(estimate))))
+      break;
     if (method.steer(aim)) {
       best = std::numeric_limits<double>::infinity();
     } else if (method.is_settled()) {

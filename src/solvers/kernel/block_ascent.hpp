@@ -18,6 +18,7 @@ struct AscentState {
 /// Ascent on the dual of a piecewise loss with a kernel, a block of rows at a time. It needs the
 /// kernel's columns only for rows whose slopes move. Stops at a gap of `aim`, or once
 /// `solve_in_growing_span` would be quicker, for which it may have begun the span.
-void block_ascent(const Problem& problem, Judge& judge, AscentState& state, PartialCholesky& span, double aim);
+void block_ascent(const Problem& problem, Judge& judge, AscentState& state, PartialCholesky& span,
+                  double aim);
 
 }  // namespace wasserfit

@@ -102,7 +102,8 @@ class GrowingSpan {
   // The residuals fell to 0 at once, as with a polynomial kernel, and did not just fade away.
   [[nodiscard]] bool spans_exactly() const {
     if (!span_.is_complete() || span_.rank() == 0) return span_.is_complete();
-    return span_.triangle().diagonal().cwiseAbs2().minCoeff() > 1e-9 * kernel_.diagonal().maxCoeff();
+    return span_.triangle().diagonal().cwiseAbs2().minCoeff() >
+           1e-9 * kernel_.diagonal().maxCoeff();
   }
 
   // Returns the relative gap that the gradient's part outside the span makes.
@@ -114,7 +115,6 @@ class GrowingSpan {
     const double inside = span_.project(gradient).norm();
     const double all = std::sqrt(std::max(dot(gradient, values), inside * inside));
     span_.add_function(gradient, values);
-    if (penalty.squared) return judge_.relative(penalty.dual_value(inside) - penalty.dual_value(all)) * ratio();
     const double share = penalty.feasible_share(all - inside, spent(inside));
     const double lost = penalty.dual_value(inside) - penalty.dual_value(share * all);
     return judge_.relative((1 - share) * objective_ + std::max(0.0, lost)) * ratio();

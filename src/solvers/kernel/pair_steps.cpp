@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-
 namespace wasserfit {
 namespace {
 
@@ -35,7 +34,8 @@ Largest find_largest(const Vector& positions, const Merit& merit) {
     }
     Largest best{-kInfinity, 0};
     const auto consider = [&](double value, Index place) {
-      if (value > best.value || (value == best.value && place < best.position)) best = {value, place};
+      if (value > best.value || (value == best.value && place < best.position))
+        best = {value, place};
     };
     const auto found = std::array{values, places};
     for (Index lane = 0; lane < 2 * kWidth; ++lane) {
@@ -49,7 +49,8 @@ Largest find_largest(const Vector& positions, const Merit& merit) {
 
 class Pairs {
  public:
-  Pairs(const DualRows& rows, const Block& block, const Vector& values, double reach, Vector& slopes)
+  Pairs(const DualRows& rows, const Block& block, const Vector& values, double reach,
+        Vector& slopes)
       : rows_(rows),
         block_(block),
         reach_(reach),
@@ -126,7 +127,8 @@ class Pairs {
   [[nodiscard]] double room(Index k, double direction) const {
     if (k == kNobody) return kInfinity;
     const Index row = block_.rows[k];
-    return std::abs((rows_.move(row, slopes_[row], direction).stop - slopes_[row]) * rows_.rates()[row]);
+    return std::abs((rows_.move(row, slopes_[row], direction).stop - slopes_[row]) *
+                    rows_.rates()[row]);
   }
 
   void shift(Index k, double direction, double amount) {

@@ -1,7 +1,7 @@
 // The dual of a piecewise loss at a fixed reach, in the amounts a = -sign weight slope, for which
-// the function is reach K a. Its derivative by an amount is the prediction that the row's kink wants,
-// less the function's value there. At the optimum, the intercept parts the derivatives of the amounts
-// that can rise from those of the amounts that can fall.
+// the function is reach K a. Its derivative by an amount is the prediction that the row's kink
+// wants, less the function's value there. At the optimum, the intercept parts the derivatives of
+// the amounts that can rise from those of the amounts that can fall.
 #pragma once
 
 #include "problem/problem.hpp"
@@ -24,7 +24,9 @@ class DualRows {
   /// A row's amount per unit of its slope.
   [[nodiscard]] const Vector& rates() const { return rates_; }
   /// How far a unit of its own amount lowers the prediction that a row wants.
-  [[nodiscard]] double softness(Index row) const { return pieces_.softening / std::abs(rates_[row]); }
+  [[nodiscard]] double softness(Index row) const {
+    return pieces_.softening / std::abs(rates_[row]);
+  }
 
  private:
   const Pieces& pieces_;
@@ -44,9 +46,9 @@ struct PairSteps {
   double intercept;
 };
 
-/// Sequential minimal optimisation: moves amount between the row whose derivative is largest and the
-/// partner that gains most, until derivatives overlap by at most `enough`. `values` is K a for all
-/// rows, and is left for the caller to update.
+/// Sequential minimal optimisation: moves amount between the row whose derivative is largest and
+/// the partner that gains most, until derivatives overlap by at most `enough`. `values` is K a for
+/// all rows, and is left for the caller to update.
 PairSteps take_pair_steps(const DualRows& rows, const Block& block, const Vector& values,
                           double reach, bool has_intercept, double enough, Vector& slopes);
 

@@ -34,7 +34,8 @@ void RidgeInverse::prepare(double ridge) {
   const Index rank = std::min(next_rank(), kernel_.order() / 3 + 1);
   const bool whole = takes_whole(rank);
   const double flops = whole ? std::pow(rows, 3) / 3 : 2 * rows * std::pow(rank, 2);
-  if (!is_quick_ && shifts_.size() > 0 && ++products_ * kFlopsInEntry * rows * rows < 2.0*flops) return;
+  if (!is_quick_ && shifts_.size() > 0 && ++products_ * kFlopsInEntry * rows * rows < 2.0 * flops)
+    return;
   products_ = 0;
   shifts_ = ridge * weights_.cwiseInverse();
   if (is_quick_) return;
@@ -56,13 +57,12 @@ void RidgeInverse::factor_low_rank(Index rank) {
   if (!low_rank_) low_rank_.emplace(kernel_);
   low_rank_->add_rows(rank - low_rank_->rank(), weights_);
   const Vector& left = low_rank_->residuals();
-  shifts_ += 1.0 * left + Vector::Constant(left.size(), 1.0 * left.mean()) +
-             1e-10 * kernel_.diagonal();
+  shifts_ += left + Vector::Constant(left.size(), left.mean()) + 1e-10 * kernel_.diagonal();
   rank = low_rank_->rank();
   Symmetric gram;
   make_matrix(low_rank_->factor())->column_gram(shifts_.cwiseInverse(), gram);
-  is_factored_ =
-      rank > 0 && cholesky_.factor(gram.topLeftCorner(rank, rank) + Symmetric::Identity(rank, rank));
+  is_factored_ = rank > 0 &&
+                 cholesky_.factor(gram.topLeftCorner(rank, rank) + Symmetric::Identity(rank, rank));
 }
 
 Vector RidgeInverse::apply(const Vector& vector) const {

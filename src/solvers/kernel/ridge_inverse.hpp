@@ -8,8 +8,8 @@
 namespace wasserfit {
 
 /// A preconditioner for K + ridge / weights. It starts cheap, and is improved whenever the products
-/// with K since the last time have cost as much as that does: from a low-rank factor of K of growing
-/// rank, up to the Cholesky factor of the whole.
+/// with K since the last time have cost as much as that does: from a low-rank factor of K of
+/// growing rank, up to the Cholesky factor of the whole.
 class RidgeInverse {
  public:
   /// The kernel outlives it.

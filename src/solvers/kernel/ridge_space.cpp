@@ -11,7 +11,7 @@ namespace {
 
 constexpr Index kMostDirections = 200;
 constexpr Index kMostEntries = Index{1} << 25;
-constexpr int kPatience = 50;       // steps in which the estimate must halve
+constexpr int kPatience = 50;          // steps in which the estimate must halve
 constexpr double kWidestRatio = 1e15;  // between the ridge and K, either way
 
 // Where a rising function crosses 0, or else the nearer limit: the Illinois method.
@@ -26,7 +26,8 @@ double find_root(const Function& function, double start, double least, double mo
     if (far == near) return far;
     near_value = std::exchange(far_value, function(far));
   }
-  for (int step = 0; step < 60 && std::abs(far_value) > 1e-13 && std::abs(far - near) > 1e-13; ++step) {
+  for (int step = 0; step < 60 && std::abs(far_value) > 1e-13 && std::abs(far - near) > 1e-13;
+       ++step) {
     const double next = far - far_value * (far - near) / (far_value - near_value);
     const double value = function(next);
     near_value = value * far_value < 0 ? far_value : near_value / 2;
@@ -85,7 +86,8 @@ bool RidgeSpace::extend(const Problem& problem, const Vector& residuals) {
     const Vector level = inverse_.apply(Vector::Ones(problem.rows()));
     direction -= direction.sum() / level.sum() * level;
   }
-  if (std::ssize(directions_) >= std::clamp<Index>(kMostEntries / problem.rows(), 8, kMostDirections)) {
+  if (std::ssize(directions_) >=
+      std::clamp<Index>(kMostEntries / problem.rows(), 8, kMostDirections)) {
     Vector best = combine(directions_);
     directions_.clear();
     products_.clear();
@@ -133,18 +135,18 @@ void RidgeSpace::solve(const Problem& problem, Judge& judge, double aim) {
     Vector coefficients = Vector::Zero(problem.columns());
     coefficients.head(rows) = combine(directions_);
     Vector scores = combine(products_) - problem.targets;
-    if (problem.design.has_intercept()) scores.array() += coefficients[rows] = -dot(weights, scores);
+    if (problem.design.has_intercept())
+      scores.array() += coefficients[rows] = -dot(weights, scores);
     const Vector pulls = coefficients.head(rows).cwiseQuotient(weights);
     const Vector residuals = -scores - ridge_ * pulls;
 
     const double square = dot(weights, scores.cwiseAbs2());
     const double missed = dot(weights, residuals.cwiseAbs2());
     const double size = penalty.size_from(lengths.function);
-    const double estimate =
-        penalty.squared
-            ? missed / (square + penalty.budget * size)
-            : 2 * missed / (std::sqrt(square) + ridge_ * lengths.coefficients) /
-                  (std::sqrt(square) + penalty.budget * size);
+    const double estimate = penalty.squared
+                                ? missed / (square + penalty.budget * size)
+                                : 2 * missed / (std::sqrt(square) + ridge_ * lengths.coefficients) /
+                                      (std::sqrt(square) + penalty.budget * size);
     if (estimate < best / 2) {
       best = estimate;
       idle = 0;

@@ -9,9 +9,9 @@ namespace wasserfit {
 ///
 ///     (K + ridge / weights) coefficients + intercept = targets
 ///
-/// for one ridge, with coefficients that add up to 0 beside an intercept. The system is projected on
-/// a space that grows by preconditioned residuals. There a new ridge costs no product with K, so a
-/// robust fit finds its own, and a whole path shares one factorisation.
+/// for one ridge, with coefficients that add up to 0 beside an intercept. The system is projected
+/// on a space that grows by preconditioned residuals. There a new ridge costs no product with K, so
+/// a robust fit finds its own, and a whole path shares one factorisation.
 class RidgeSpace {
  public:
   explicit RidgeSpace(const Problem& problem);

@@ -29,6 +29,37 @@ def loss_and_modulus(loss, *, delta=1.0, epsilon=0.1, quantile=0.5):
     }[loss]
 
 
+def kernel_factor(K):
+    """A matrix F with F @ F.T = K, which serves as the features of Theorems 28 and 29."""
+    values, vectors = np.linalg.eigh(K)
+    kept = values > 1e-13 * values[-1]
+    return vectors[:, kept] * np.sqrt(values[kept])
+
+
+def classical_program(
+    X,
+    y,
+    *,
+    classify,
+    loss,
+    alpha,
+    penalty="l2",
+    tikhonov=None,
+    fit_intercept=True,
+    sample_weight=None,
+    **loss_parameters,
+):
+    """The weighted sum of the losses plus alpha times the penalty."""
+    w, b = cp.Variable(X.shape[1]), cp.Variable() if fit_intercept else 0.0
+    scores = cp.multiply(y, X @ w + b) if classify else X @ w + b - y
+    L = cp.square if loss == "squared" else loss_and_modulus(loss, **loss_parameters)[0]
+    size = (
+        cp.norm1(w) if penalty == "l1" else cp.sum_squares(w if tikhonov is None else tikhonov @ w)
+    )
+    weights = np.ones(len(y)) if sample_weight is None else sample_weight
+    return cp.Problem(cp.Minimize(weights @ L(scores) + alpha * size))
+
+
 def conic_program(
     X,
     y,

@@ -17,6 +17,9 @@ SECTIONS = (
     "accuracy",
     "selection",
     "tables",
+    "kernel_generic",
+    "kernel_peers",
+    "kernel_scale",
     "slow",
 )
 PACKAGES = ("scikit-learn", "clarabel", "ecos", "scs", "skglm", "rehline")

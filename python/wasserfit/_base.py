@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 import numpy as np
 import scipy.sparse
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
@@ -184,7 +184,7 @@ class Model(BaseEstimator):
             setattr(self, attribute, values[0] if len(values) == 1 else np.array(values))
         self._fitted_params = {k: v for k, v in vars(self).items() if "_" not in (k[0], k[-1])}
         if self.kernel is not None:  # whose own parameters may be set later
-            self._fitted_params["kernel"] = self.kernel_
+            self._fitted_params["kernel"] = clone(self.kernel, safe=False)
         self._schema = schema
 
     def _set_functions(self, fitted: _core.Model | _core.FoldModel, kernel: Any) -> None:

@@ -44,8 +44,8 @@ delta : float, default=1.0
     quantile : float, default=0.5
         What the pinball loss predicts: 0.9 is the 90th percentile. Strictly between 0 and 1.""",
     "approximation": """\
-It is a transformer, and may also be an estimator's ``kernel``, which then fits a linear model to
-    the features, and can be saved.
+It is a transformer. It may also be an estimator's ``kernel``, which then fits a linear model
+    to the features, and can be saved.
 
     Parameters
     ----------
@@ -62,7 +62,7 @@ It is a transformer, and may also be an estimator's ``kernel``, which then fits 
         With the ``gamma`` that was used.""",
     "alphas": """\
 alphas : int or array-like, default=None
-        The alphas to try, or how many to spread over a range that is scaled to the data. None is 20.""",
+        The alphas to try, or how many to spread over a range scaled to the data. None is 20.""",
     "features": """\
 standardize : bool, default=False
         Measure each feature in its standard deviations. The coefficients stay in the data's units,
@@ -78,8 +78,8 @@ warm_start : bool, default=False
         kernel model starts afresh.""",
     "search": """\
 kernels : list of Kernel or None, default=None
-        The kernels to try in place of ``kernel``, each with a grid of its own. An entry of None is a
-        linear model.
+        The kernels to try in place of ``kernel``, each with a grid of its own. An entry of None is
+        a linear model.
     cv : int, splitter or iterable of folds, default=None
         None is five shuffled folds, the same each time, with each class spread evenly; they
         are dealt four times for up to 300 rows, and twice for up to 1,000. Anything else is as in

@@ -9,6 +9,7 @@ namespace wasserfit {
 
 void require_kernel_matrix(const Matrix& matrix) {
   constexpr Index kMostTested = 1000;
+  require_finite(matrix);
   const Index order = matrix.rows();
   if (matrix.columns() != order) {
     throw InvalidInput(
@@ -21,7 +22,6 @@ void require_kernel_matrix(const Matrix& matrix) {
   Vector by_columns(order);
   matrix.multiply(probe.data(), by_rows.data());
   matrix.multiply_transposed(probe.data(), by_columns.data());
-  if (!by_rows.allFinite()) require_finite(matrix);
   Vector diagonal(order);
   for (Index i = 0; i < order; ++i) matrix.gather(i, {&i, 1}, &diagonal[i]);
 
@@ -36,7 +36,7 @@ void require_kernel_matrix(const Matrix& matrix) {
   if ((diagonal.array() < 0).any() || has_hollow_row || !Cholesky().factor(part)) {
     throw InvalidInput(
         "a precomputed kernel matrix must be positive semidefinite, and this one is not; "
-        "it holds similarities, not distances");
+        "does it hold distances?");
   }
   if ((by_rows - by_columns).norm() > 1e-5 * std::sqrt(order) * diagonal.norm())
     throw InvalidInput("a precomputed kernel matrix must be symmetric, and this one is not");

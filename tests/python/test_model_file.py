@@ -75,6 +75,12 @@ def test_a_file_of_format_version_2_opens():
     assert model.indicators == [1, 2]
 
 
+def test_a_file_of_format_version_3_opens():
+    model = wasserfit.load(Path(__file__).parent / "model_version_3.json")
+    assert model.predict([[0.1, 0.9], [0.9, 0.9]]).tolist() == ["differ", "same"]
+    assert (model.alpha, model.kernel_) == (0.01, wasserfit.kernels.Matern(2, 2.5))
+
+
 @pytest.mark.skipif(not shutil.which("localedef"), reason="needs the C library's localedef")
 def test_a_decimal_comma_locale(path, tmp_path):
     source = tmp_path / "comma.def"

@@ -1,4 +1,4 @@
-"""Every example of the README runs, apart from those that build and install the project."""
+"""Every example of the README and the kernel guide runs, apart from those that build and install the project."""
 
 import re
 import shutil
@@ -11,8 +11,8 @@ import pytest
 ROOT = Path(__file__).parents[2]
 
 
-def examples(language):
-    found = re.findall(rf"```{language}\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+def examples(language, page="README.md"):
+    found = re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     assert found
     return found
 
@@ -23,7 +23,7 @@ def test_the_shell_and_python_examples(tmp_path):
         if not script.startswith("make "):
             subprocess.run(["sh", "-ec", script], cwd=tmp_path, check=True)
     assert (tmp_path / "predictions.csv").read_text().startswith("prediction,")
-    for script in examples("python"):
+    for script in examples("python") + examples("python", "docs/kernels.md"):
         subprocess.run([sys.executable, "-W", "error", "-c", script], cwd=tmp_path, check=True)
 
 

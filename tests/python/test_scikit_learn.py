@@ -19,10 +19,15 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import wasserfit
 from helpers import random_data
 from wasserfit import (
+    RegularizedClassifier,
+    RegularizedClassifierCV,
+    RegularizedRegressor,
+    RegularizedRegressorCV,
     WassersteinClassifier,
     WassersteinClassifierCV,
     WassersteinRegressor,
     WassersteinRegressorCV,
+    kernels,
 )
 
 
@@ -38,6 +43,22 @@ from wasserfit import (
         WassersteinClassifierCV(),
         WassersteinClassifierCV("hinge", radii=3, cv=3),
         WassersteinRegressorCV(),
+        WassersteinClassifier(kernel=kernels.Gaussian()),
+        WassersteinClassifier("hinge", kernel=kernels.Laplacian(), standardize=True),
+        WassersteinRegressor(kernel=kernels.Gaussian(), radius_space="input"),
+        WassersteinRegressor("huber", kernel=kernels.Matern(3.0)),
+        WassersteinClassifierCV(kernels=[kernels.Gaussian()], cv=3),
+        RegularizedClassifier(),
+        RegularizedClassifier("hinge", kernel=kernels.Gaussian()),
+        RegularizedClassifier(penalty="l1", alpha=0.1),
+        RegularizedRegressor(),
+        RegularizedRegressor(penalty="l1"),
+        RegularizedRegressor(kernel=kernels.Gaussian()),
+        RegularizedRegressor("epsilon_insensitive", kernel=kernels.Gaussian(), alpha=0.5),
+        RegularizedClassifierCV(),
+        RegularizedRegressorCV(),
+        kernels.RandomFourierFeatures(),
+        kernels.Nystroem(),
     ]
 )
 def test_estimator_checks(estimator, check):

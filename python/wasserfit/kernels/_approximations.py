@@ -126,8 +126,8 @@ class RandomFourierFeatures(Approximation):
 class Nystroem(Approximation):
     """An orthonormal basis of the kernel at some training rows, for any kernel.
 
-    Each row is drawn by how much of it the earlier ones leave unexplained. There are at most as many
-    features as rows, and those beyond the kernel matrix's rank are zeros.
+    Each row is drawn by how much of it the earlier ones leave unexplained. There are at most as
+    many features as rows, and those beyond the kernel matrix's rank are zeros.
 
     %(approximation)s
     """

@@ -129,7 +129,7 @@ class GammaExponential(Kernel):
 class Periodic(Kernel):
     """``exp(-2 * sum(sin(pi * (x - y) / period)**2) / length_scale**2)``.
 
-    For one feature it is scikit-learn's ``ExpSineSquared``, which for more is not positive definite.
+    For one feature it is scikit-learn's ``ExpSineSquared``, which for more is indefinite.
 
     Parameters
     ----------
@@ -169,8 +169,8 @@ class Warped(Kernel):
         Maps an array of shape (n_samples, n_features) to as many rows, of any width, each from its
         own row alone.
     lipschitz : float, default=None
-        The most by which the function stretches a Euclidean distance. Only with it is there a growth
-        function, and a radius in input space.
+        The most by which the function stretches a Euclidean distance. Only with it is there a
+        growth function, and a radius in input space.
     """
 
     def __init__(

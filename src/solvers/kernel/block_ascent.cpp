@@ -268,10 +268,16 @@ void block_ascent(const Problem& problem, Judge& judge, AscentState& state, Part
                   double aim) {
   if (problem.design.kernel()->diagonal().isZero(0)) return;
   BlockAscent method(problem, judge, state);
+  double estimate = 1;
   double best = std::numeric_limits<double>::infinity();
   for (int block = 0, idle = 0; idle < kPatience + problem.rows() / 100; ++block, ++idle) {
+    if (block % kBlocksInStep == 0 &&
+        !(judge.has_steps_to_spare() && judge.allows_step(estimate))) {
+      if (block == 0) return;
+      break;
+    }
     method.take_block();
-    const double estimate = method.estimate();
+    estimate = method.estimate();
     if (estimate < best / 2) {
       best = estimate;
       idle = 0;
@@ -281,10 +287,7 @@ void block_ascent(const Problem& problem, Judge& judge, AscentState& state, Part
       if (judge.satisfied() || method.estimate() < 1e-3 * judge.tolerance()) return;
       aim = std::min(aim, method.estimate());
     }
-    if (method.is_outclassed(span) ||
-        (block % kBlocksInStep == 0 &&
-         !(judge.has_steps_to_spare() && judge.allows_step(estimate))))
-      break;
+    if (method.is_outclassed(span)) break;
     if (method.steer(aim)) {
       best = std::numeric_limits<double>::infinity();
     } else if (method.is_settled()) {

@@ -127,7 +127,9 @@ void RidgeSpace::solve(const Problem& problem, Judge& judge, double aim) {
   } else if (directions_.empty()) {
     ridge_ = penalty.budget * std::sqrt(size_) / 100;
   }
-  if (size_ == 0 || (directions_.empty() && !extend(problem, problem.targets))) return;
+  if (size_ == 0 || !judge.allows_step(1) ||
+      (directions_.empty() && !extend(problem, problem.targets)))
+    return;
 
   double best = std::numeric_limits<double>::infinity();
   for (int idle = 0;; ++idle) {

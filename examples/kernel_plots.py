@@ -44,7 +44,7 @@ def regularity(table):
 
 def seasons(table):
     table = table.dropna()
-    days = pd.to_datetime(table.date, format="%Y%m%d") - pd.Timestamp("1970-01-01")
+    days = pd.to_datetime(table.date.astype(str), format="%Y%m%d") - pd.Timestamp("1970-01-01")
     years = 1970 + days.dt.days.to_numpy()[:, None] / 365.2425
     y, known = table.co2.to_numpy(), years[:, 0] < LAST_TRAINING_YEAR + 1
 

@@ -1,4 +1,4 @@
-"""Every example of the README and the kernel guide runs, apart from those that build and install the project."""
+"""The examples of the README and the kernel guide run, but for those that build the project."""
 
 import re
 import shutil

@@ -95,7 +95,7 @@ void add_ball_options(CLI::App& app, FitCommand& fit) {
              "Price moves in standard deviations (default for a table)",
              "Price moves in the data's units (default for LIBSVM)", "The adversary");
   add(app, "--feature-cost", fit.feature_costs, "NAME=C",
-      "The cost of moving a feature; inf leaves it unpenalised; may be repeated")
+      "The cost of moving a feature; inf leaves it unpenalised in a linear model; may be repeated")
       ->allow_extra_args(false);
   add(app, "--feature-cost-matrix", fit.feature_cost_matrix, "FILE",
       "A table with an invertible matrix C: a move dx costs the norm of C dx");

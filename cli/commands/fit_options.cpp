@@ -31,13 +31,22 @@ std::vector<double> by_name(std::string_view flag, const std::vector<std::string
   return values;
 }
 
-std::vector<double> read_matrix(const std::string& path, Index columns) {
+std::vector<double> read_matrix(const std::string& path, const Examples& examples) {
   if (path.empty()) return {};
   Examples source;
   source.path = path;
   const Table table = read_table(as_text(read_bytes(path), path, "UTF-8"), {}, {}, source);
+  const Index columns = examples.feature_count();
   if (table.width != columns)
     refuse("{} has {} columns, but the data has {} features", path, table.width, columns);
+  for (Index j = 0; j < std::ssize(table.names); ++j) {
+    const std::string name = feature_name(examples.schema, j);
+    if (table.names[j] != name)
+      refuse(
+          "{}: column {} is {}, but must be for the feature {}; reorder the columns, or drop the "
+          "header",
+          path, j + 1, quote(table.names[j]), quote(name));
+  }
   std::vector<double> entries;
   for (Index i = 0; i < table.rows() * table.width; ++i) {
     const std::string_view cell = table.cell(i / table.width, i % table.width);
@@ -129,10 +138,9 @@ void add_named_options(const FitCommand& command, const Examples& examples, cons
   options.feature_costs = by_name(
       "--feature-cost", command.feature_costs, examples.feature_count(),
       [&](Index j) { return feature_name(examples.schema, j); }, columns);
-  options.feature_cost_matrix = read_matrix(command.feature_cost_matrix, examples.feature_count());
+  options.feature_cost_matrix = read_matrix(command.feature_cost_matrix, examples);
   if (options.regularization)
-    options.regularization->tikhonov =
-        read_matrix(command.classical.tikhonov, examples.feature_count());
+    options.regularization->tikhonov = read_matrix(command.classical.tikhonov, examples);
   options.standardize = command.standardize.value_or(
       examples.is_table && !(options.kernel && options.kernel->is_precomputed()));
   options.indicators = examples.indicators;

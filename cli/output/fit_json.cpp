@@ -10,19 +10,19 @@ constexpr Index kMostListedZeros = 100000;
 
 Json number(double value) { return value == infinity ? Json("inf") : Json(value); }
 
-std::string coefficient_name(const Model& model, Index j) {
+std::string coefficient_name(const Model& model, const Examples& examples, Index j) {
   if (!model.basis) return feature_name(model.schema, j);
   if (model.basis->kernel.approximation == Approximation::fourier)
     return "fourier " + std::to_string(j + 1);
-  return "row " + std::to_string(model.basis->support[j] + 1);
+  return "line " + std::to_string(examples.lines[model.basis->support[j]]);
 }
 
-Json named_coefficients(const Model& model, Index output) {
+Json named_coefficients(const Model& model, const Examples& examples, Index output) {
   Json::object_t named;
   const auto values = model.coefficients_of(output);
   for (Index j = 0; j < model.width(); ++j) {
     if (values[j] == 0 && model.width() > kMostListedZeros) continue;
-    named.emplace_back(coefficient_name(model, j), values[j]);  // no search for the key
+    named.emplace_back(coefficient_name(model, examples, j), values[j]);  // no search for the key
   }
   return named;
 }
@@ -100,7 +100,7 @@ std::string fit_json(const Report& report, const Examples& examples) {
     field("duality_gap") = number(proof.duality_gap);
     field("status") = name_of(proof.status);
     field("intercept") = model.intercepts[k];
-    field("coefficients") = named_coefficients(model, k);
+    field("coefficients") = named_coefficients(model, examples, k);
   }
   if (report.selection) json["cross_validation"] = selection_json(*report.selection, report);
   if (examples.is_table) json["columns"] = columns_json(examples);

@@ -16,20 +16,6 @@ Dataset dataset_of(const Arrays& arrays) {
           targets.ndim() == 2 ? static_cast<Index>(targets.shape(1)) : 0, class_names};
 }
 
-template <class Compute>
-auto interruptibly(Options& options, const Compute& compute) {
-  options.interrupt = [] {
-    const nb::gil_scoped_acquire acquire;
-    return PyErr_CheckSignals() != 0;
-  };
-  try {
-    const nb::gil_scoped_release release;
-    return compute();
-  } catch (const Interrupted&) {
-    throw nb::python_error();  // whatever the signal's handler raised
-  }
-}
-
 Fit fit_arrays(const Arrays& arrays, Options options,
                const std::optional<std::pair<Doubles, Doubles>>& start, const Reporter& report) {
   const Dataset data = dataset_of(arrays);
@@ -38,20 +24,20 @@ Fit fit_arrays(const Arrays& arrays, Options options,
       report(at.output, at.iteration, at.gap, at.seconds);
     };
   }
-  return interruptibly(options, [&] {
+  return interruptibly([&] {
     return fit(data, options,
                start ? WarmStart{span_of(start->first), span_of(start->second)} : WarmStart{});
   });
 }
 
-std::pair<Fit, Selection> cross_validate_arrays(const Arrays& arrays, Options options,
+std::pair<Fit, Selection> cross_validate_arrays(const Arrays& arrays, const Options& options,
                                                 Search search,
                                                 const std::function<double(FoldModel)>& scorer,
                                                 const std::function<void(Index, Index)>& progress) {
   const Dataset data = dataset_of(arrays);
   if (scorer) search.scorer = std::cref(scorer);
   if (progress) search.progress = std::cref(progress);
-  TunedFit tuned = interruptibly(options, [&] { return cross_validate(data, options, search); });
+  TunedFit tuned = interruptibly([&] { return cross_validate(data, options, search); });
   return {std::move(tuned.fit), std::move(tuned.selection)};
 }
 

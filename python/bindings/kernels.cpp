@@ -73,8 +73,7 @@ void bind_kernels(nb::module_& module) {
   });
   module.def("learn_feature_map", [](const Kernel& kernel, nb::handle matrix) {
     const Features features = features_of(matrix);
-    const nb::gil_scoped_release release;
-    return learn_feature_map(kernel, features);
+    return interruptibly([&] { return learn_feature_map(kernel, features); });
   });
   module.def("transform", [](const FeatureMap& map, nb::handle matrix) {
     const Features features = features_of(matrix);

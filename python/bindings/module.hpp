@@ -35,14 +35,24 @@ void bind_named(nb::class_<Class>& type, const char* name, Parser from_name) {
       [from_name](Class& self, std::string_view value) { self.*Member = from_name(value); });
 }
 
-template <class Function>
-nb::object array_without_gil(const Function& compute) {
-  decltype(compute()) result;
-  {
+/// Lets other Python threads run meanwhile, and answers Ctrl-C.
+template <class Compute>
+auto interruptibly(const Compute& compute) {
+  const InterruptScope scope([] {
+    const nb::gil_scoped_acquire acquire;
+    return PyErr_CheckSignals() != 0;
+  });
+  try {
     const nb::gil_scoped_release release;
-    result = compute();
+    return compute();
+  } catch (const Interrupted&) {
+    throw nb::python_error();  // whatever the signal's handler raised
   }
-  return array_of(std::move(result));
+}
+
+template <class Compute>
+nb::object array_without_gil(const Compute& compute) {
+  return array_of(interruptibly(compute));
 }
 
 void bind_kernels(nb::module_& module);

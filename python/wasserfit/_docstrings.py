@@ -26,7 +26,7 @@ norm : {1, 2, inf}, default=2
     feature_costs : array-like of shape (n_features,) or (n_features, n_features), default=None
         A vector ``c`` prices a move at ``norm(c * dx)``: ``inf`` fixes a feature in place and
         leaves it unpenalised, and 0 keeps it out of the model. An invertible matrix ``C`` prices
-        it at ``norm(C @ dx)``.""",
+        it at ``norm(C @ dx)``. A kernel sees the features times their finite costs.""",
     "penalty": f"""\
 alpha : float, default=1.0
         The weight of the penalty. Rows' weights are not rescaled, so a weight of 2 counts twice.
@@ -138,7 +138,8 @@ lower_bound_ : float
         The kernel, with the ``gamma`` that was used.
     support_, support_vectors_, dual_coef_
         With a kernel, in place of ``coef_``: the numbers of the training rows that the model uses,
-        those rows, and the coefficients of the kernel at them.
+        those rows, and the coefficients of the kernel at them. The rows are as they were given,
+        before any centring and scaling.
     status_ : {"optimal", "constant", "no_minimiser", "iteration_limit", "stalled"}
         How the fit ended. All but "optimal" come with a warning.
     n_iter_ : int

@@ -107,7 +107,13 @@ class Classical(Model):
         regularization = _core.Regularization()
         regularization.alpha, regularization.penalty = alpha, str(self.penalty)
         if self.tikhonov is not None:
-            matrix = convert("tikhonov", self.tikhonov, doubles, "a matrix of numbers")
+            given: Any = self.tikhonov
+            names = list(getattr(self, "feature_names_in_", ()))
+            if names and hasattr(given, "columns") and isinstance(given.columns[0], str):
+                if sorted(given.columns) != sorted(names):
+                    raise ValueError(f"tikhonov has the columns {list(given)}, but X has {names}")
+                given = given[names]
+            matrix = convert("tikhonov", given, doubles, "a matrix of numbers")
             if matrix.shape[1:] != (self.n_features_in_,) or not matrix.size:
                 raise ValueError(
                     f"tikhonov must be a matrix with a column for each of the "

@@ -46,7 +46,7 @@ void require_room(const Options& options, Index rows) {
                    "with this loss, the kernel matrix of " + count, kRemedy);
 }
 
-KernelMatrixPtr hold(ValuesPtr values, const Options& options) {
+std::shared_ptr<KernelMatrix> hold(ValuesPtr values, const Options& options) {
   Vector diagonal = checked_diagonal(*values);
   if (stores_whole(options, diagonal.size()))
     return make_stored_kernel(*values, std::move(diagonal));
@@ -57,8 +57,10 @@ KernelMatrixPtr hold(ValuesPtr values, const Options& options) {
 KernelMatrixPtr kernel_matrix_of(Rows seen, const Kernel& kernel, const Options& options) {
   const FunctionPtr function = make_function(kernel.family);
   const RowsPtr rows = embedded_rows(*function, std::move(seen));
-  if (is_min(kernel)) return make_min_kernel(as_vector(rows->values));
-  return hold(make_pair_values(function, rows, rows), options);
+  const auto matrix = is_min(kernel) ? make_min_kernel(as_vector(rows->values))
+                                     : hold(make_pair_values(function, rows, rows), options);
+  if (rows->count <= kMostRows) matrix->set_twins(find_twins(*rows));
+  return matrix;
 }
 
 // Drops the rows that no output uses, and returns the others.
@@ -102,7 +104,7 @@ Lift::Lift(const Sample& sample, const Options& options) {
     if (basis.kernel.approximation == Approximation::none) {
       exact = kernel_matrix_of(std::move(seen), basis.kernel, options);
     } else {
-      map_ = draw_feature_map(basis, matrix, std::move(seen), sample.weights());
+      map_ = draw_feature_map(basis, matrix, seen, sample.weights());
     }
   }
   // Mass may move any distance, so no length bounds the rows.

@@ -84,6 +84,7 @@ Moments LinearCoordinates::mix(const Mixing& mixing, const Moments& moments, con
   Vector made = shifts_;
   const MatrixPtr centred = matrix_->centred(made, moments.variances);
   for (Index j = 0; j < features; ++j) {
+    checkpoint();
     const Vector combination = mixing_.row(j);
     centred->multiply(combination.data(), mixed.col(j).data());
     mixed.col(j).array() -= combination.dot(shifts_ - made);

@@ -57,8 +57,10 @@ void validate_regularization(const Options& options, const Regularization& regul
         "a classical model has no adversary: beside alpha and a penalty, give no radius, norm, "
         "label cost, metric or feature costs");
   }
-  if (options.kernel && (penalty == PenaltyKind::l1 || !tikhonov.empty()))
-    throw InvalidInput("with a kernel the penalty is l2, and takes no tikhonov matrix");
+  if (options.kernel && penalty == PenaltyKind::l1)
+    throw InvalidInput("with a kernel the penalty is l2, not l1");
+  if (options.kernel && !tikhonov.empty())
+    throw InvalidInput("a tikhonov matrix is for a model without a kernel");
   if (penalty == PenaltyKind::l1 && !tikhonov.empty())
     throw InvalidInput("a tikhonov matrix is for the l2 penalty");
   if (std::ssize(tikhonov) % features != 0)

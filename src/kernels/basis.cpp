@@ -42,7 +42,9 @@ void mix(const std::vector<double>& mixing, Rows& rows) {
 Rows warped(const Warp& warp, const Rows& rows) {
   std::vector<double> values = warp.function({rows.values.data(), rows.count, rows.columns});
   if (values.empty() || std::ssize(values) % rows.count != 0 || !as_vector(values).allFinite())
-    throw InvalidInput("a warp must return a row of finite numbers for each row that it is given");
+    throw InvalidInput(
+        "a warp must return a row of finite numbers for each row that it is given; with "
+        "standardize, those are centred");
   return {rows.count, std::ssize(values) / rows.count, std::move(values)};
 }
 

@@ -38,7 +38,8 @@ Eigen::Map<const Eigen::MatrixXd> factor_of(const FeatureMap& map) {
 
 // Nystroem's rows are drawn by what the earlier ones leave unexplained, which wastes none on
 // near-duplicates.
-FeatureMap draw_feature_map(Basis basis, const Matrix& matrix, Rows seen, const Vector& weights) {
+FeatureMap draw_feature_map(Basis basis, const Matrix& matrix, const Rows& seen,
+                            const Vector& weights) {
   const Kernel kernel = basis.kernel;
   const FunctionPtr function = make_function(kernel.family);
   if (kernel.approximation == Approximation::fourier) {
@@ -68,15 +69,7 @@ Eigen::MatrixXd map_features(const FeatureMap& map, const MatrixPtr& rows) {
   Eigen::MatrixXd features = basis_values(map.basis, rows);
   if (map.basis.kernel.approximation == Approximation::fourier || features.size() == 0)
     return features;
-  constexpr Index kPanelRows = 512;
-  const Eigen::MatrixXd lower = factor_of(map);
-  parallel_for((features.rows() + kPanelRows - 1) / kPanelRows, [&](Index panel) {
-    checkpoint();
-    const Index first = panel * kPanelRows;
-    eigen_kernels().divide_by_transposed(
-        whole(lower), patch_of(features, first, 0, std::min(kPanelRows, features.rows() - first),
-                               features.cols()));
-  });
+  divide_by_transposed(factor_of(map), features);
   return features;
 }
 

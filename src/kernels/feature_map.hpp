@@ -6,7 +6,8 @@ namespace wasserfit {
 
 /// Draws the frequencies or the support vectors of a basis that has its scaling and gamma. `seen`
 /// are the matrix's rows as it sees them, and the support is numbered as they are.
-FeatureMap draw_feature_map(Basis basis, const Matrix& matrix, Rows seen, const Vector& weights);
+FeatureMap draw_feature_map(Basis basis, const Matrix& matrix, const Rows& seen,
+                            const Vector& weights);
 
 /// rows x the basis's size
 Eigen::MatrixXd map_features(const FeatureMap& map, const MatrixPtr& rows);

@@ -39,7 +39,8 @@ std::vector<double> kernel_matrix(const Kernel& kernel, const Features& left,
     Settled settled(kernel, right);
     Basis& basis = settled.basis;
     const MatrixPtr rows = view_of(left);
-    require(rows->columns() == basis.features, "the width of the first rows", "that of the second",
+    require(rows->columns() == basis.features, "the width of the first rows",
+            "that of the second, " + std::to_string(basis.features),
             static_cast<double>(rows->columns()));
     basis.kernel.approximation = Approximation::none;
     basis.support = first_indices(rows->rows());
@@ -56,8 +57,7 @@ FeatureMap learn_feature_map(const Kernel& kernel, const Features& features) {
   FeatureMap map;
   with_threads(0, kWorkPerValue * stored_values(features), {}, [&] {
     Settled settled(kernel, features);
-    map =
-        draw_feature_map(settled.basis, *settled.matrix, std::move(settled.seen), settled.weights);
+    map = draw_feature_map(settled.basis, *settled.matrix, settled.seen, settled.weights);
   });
   return map;
 }

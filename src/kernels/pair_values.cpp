@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/rows.hpp"
 #include "kernels/values.hpp"
 #include "linalg/passes.hpp"
 #include "wasserfit/errors.hpp"
@@ -22,11 +23,6 @@ constexpr auto kMinimum = [](auto left, double right) { return simd::min(left, r
 constexpr auto kAbsoluteChange = [](auto left, double right) {
   return simd::abs(left - right) - simd::abs(left);
 };
-
-Range entries_of(const Rows& rows, Index row) {
-  return rows.is_sparse() ? Range{rows.row_starts[row], rows.row_starts[row + 1]}
-                          : Range{row * rows.columns, (row + 1) * rows.columns};
-}
 
 // Each row's pairing with the origin for a distance, and else with itself.
 Vector sizes_of(const Rows& rows, Pairing pairing) {
@@ -247,6 +243,10 @@ class PairValues final : public KernelValues {
     const Rows& right = *sides_.right;
     return 8 +
            0.5 * static_cast<double>(right.values.size()) / static_cast<double>(right.count + 1);
+  }
+
+  [[nodiscard]] double dimension() const override {
+    return sides_.function->dimension(sides_.left->columns);
   }
 
   [[nodiscard]] Vector diagonal() const override {

@@ -72,6 +72,28 @@ Rows with_layout(Rows rows, bool sparse) {
   return rows;
 }
 
+Indices find_twins(const Rows& rows) {
+  const auto part = [&](const auto& all, Index row) {
+    const Range range = all.empty() ? Range{} : entries_of(rows, row);
+    return std::span(all).subspan(range.begin, range.size());
+  };
+  const auto key = [&](Index row) {
+    return std::pair(part(rows.values, row), part(rows.column_indices, row));
+  };
+  const auto less = [](const auto& one, const auto& other) {
+    if (!std::ranges::equal(one.first, other.first))
+      return std::ranges::lexicographical_compare(one.first, other.first);
+    return std::ranges::lexicographical_compare(one.second, other.second);
+  };
+  Indices order = first_indices(rows.count);
+  std::ranges::stable_sort(order, less, key);
+  Indices twins = first_indices(rows.count);
+  for (Index k = 1; k < rows.count; ++k) {
+    if (!less(key(order[k - 1]), key(order[k]))) twins[order[k]] = twins[order[k - 1]];
+  }
+  return twins;
+}
+
 bool is_mostly_zeros(const Rows& rows) {
   return rows.columns > 16 && 5 * count_nonzeros(rows) < 2 * rows.count * rows.columns;
 }

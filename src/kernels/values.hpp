@@ -41,6 +41,8 @@ class KernelValues {
   [[nodiscard]] virtual std::unique_ptr<Tiler> make_tiler() const = 0;
   /// Of one value, in the units of `Blocks`.
   [[nodiscard]] virtual double cost() const = 0;
+  /// Of the feature space.
+  [[nodiscard]] virtual double dimension() const { return std::numeric_limits<double>::infinity(); }
   /// Where both sides are the same rows.
   [[nodiscard]] virtual Vector diagonal() const { return {}; }
 

@@ -15,6 +15,7 @@
 #include <utility>
 
 #include "wasserfit/errors.hpp"
+#include "wasserfit/runtime.hpp"
 
 namespace wasserfit {
 namespace {
@@ -85,6 +86,7 @@ struct Role {
   bool may_share = false;
 };
 thread_local Role role;
+thread_local std::function<bool()> scoped_interrupt;
 
 // The caller works from the front and helpers from the back, so each tends to keep its own rows.
 bool Team::run_batch(bool from_front) {
@@ -155,6 +157,11 @@ bool has_lost_threads() {
 
 }  // namespace
 
+InterruptScope::InterruptScope(std::function<bool()> interrupt)
+    : outer_(std::exchange(scoped_interrupt, std::move(interrupt))) {}
+
+InterruptScope::~InterruptScope() { scoped_interrupt = std::move(outer_); }
+
 Blocks::Blocks(Index size, double work, double overhead) : size_(size) {
   const double least = kLeastWork + 2 * overhead;
   // Each doubling must be earned by four times the work, which keeps the overhead small.
@@ -170,7 +177,8 @@ void with_threads(int threads, double work, const std::function<bool()>& interru
   if (threads <= 0) threads = omp_get_max_threads();
   threads = static_cast<int>(std::clamp<double>(work / (8 * kLeastWork), 1, threads));
   if (threads > 1) threads = has_lost_threads() ? 1 : std::min(threads, omp_get_num_procs());
-  Team team(interrupt);
+  const std::function<bool()> asked = interrupt ? interrupt : scoped_interrupt;
+  Team team(asked);
   std::exception_ptr failure;
   const auto take_part = [&](bool is_helper) {
     const Role outer = std::exchange(role, {&team, is_helper, !is_helper && threads > 1});

@@ -96,19 +96,25 @@ void PartialCholesky::add_batch(const Indices& candidates) {
   lower_residuals(first);
 }
 
-void PartialCholesky::add_function(const Vector& coefficients, const Vector& values) {
+// Orthogonalised twice, and first in the coefficients: nearly parallel functions would lose the
+// basis.
+double PartialCholesky::add_function(const Vector& given) {
+  const Vector coefficients = given - this->coefficients(project(given));
+  const Vector values = kernel_.multiply(coefficients);
   Vector projection = project(coefficients);
   const double square = dot(coefficients, values);
   const double left = square - projection.squaredNorm();
-  const double noise = kRounding * dot(coefficients.cwiseAbs2(), kernel_.diagonal());
-  if (!(left > 1e-12 * square + noise)) return;
+  const double distance = std::sqrt(std::max(0.0, left));
+  if (!(left > square / 2 + 1e3 * (kernel_.doubt(coefficients) + 1e-10 * kernel_.doubt(given))))
+    return distance;
   Vector explained = Vector::Zero(values.size());
   if (rank() > 0) make_matrix(factor())->multiply(projection.data(), explained.data());
   reserve(rank() + 1);
-  columns_.col(rank()) = (values - explained) / std::sqrt(left);
-  projection.conservativeResizeLike(Vector::Constant(rank() + 1, std::sqrt(left)));
+  columns_.col(rank()) = (values - explained) / distance;
+  projection.conservativeResizeLike(Vector::Constant(rank() + 1, distance));
   sources_.push_back({-1, coefficients, std::move(projection)});
   lower_residuals(rank() - 1);
+  return distance;
 }
 
 void PartialCholesky::reserve(Index columns) {

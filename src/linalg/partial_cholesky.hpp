@@ -23,8 +23,8 @@ class PartialCholesky {
   /// Adds the kernel at up to `count` rows, drawn in proportion to priority times residual. With
   /// `greedily`, those for which that is largest.
   void add_rows(Index count, const Vector& priorities, bool greedily = false);
-  /// Adds the function with these coefficients and values, unless it is in the span already.
-  void add_function(const Vector& coefficients, const Vector& values);
+  /// Adds the function with these coefficients, and returns its distance from the span so far.
+  double add_function(const Vector& given);
 
   /// The products of the basis with the function that has these coefficients.
   [[nodiscard]] Vector project(const Vector& coefficients) const;

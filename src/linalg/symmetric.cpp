@@ -140,6 +140,16 @@ void sum_outer_products(Index count, Index order, const PanelFiller& fill, Symme
   for (Index block = 1; block < blocks.count(); ++block) result += parts[block];
 }
 
+void divide_by_transposed(const Eigen::MatrixXd& lower, Eigen::MatrixXd& matrix) {
+  parallel_for((matrix.rows() + kPanelRows - 1) / kPanelRows, [&](Index panel) {
+    checkpoint();
+    const Index first = panel * kPanelRows;
+    eigen_kernels().divide_by_transposed(
+        whole(lower),
+        patch_of(matrix, first, 0, std::min(kPanelRows, matrix.rows() - first), matrix.cols()));
+  });
+}
+
 bool Cholesky::factor(const Symmetric& matrix) {
   for (const double shift : {2e-15, 1e-13, 1e-11, 1e-8, 1e-5}) {
     lower_ = matrix;

@@ -24,6 +24,9 @@ using PanelFiller = std::function<void(Range, Patch)>;
 /// result = the sum of v v' over `count` vectors v of length `order`, made a panel at a time.
 void sum_outer_products(Index count, Index order, const PanelFiller& fill, Symmetric& result);
 
+/// matrix = matrix inverse(lower')
+void divide_by_transposed(const Eigen::MatrixXd& lower, Eigen::MatrixXd& matrix);
+
 /// Solves systems with a positive semidefinite matrix. A singular one has its diagonal raised by
 /// the least relative amount that lets the factorisation through.
 class Cholesky {

@@ -33,8 +33,8 @@ double Penalty::size_from(double own) const {
 }
 
 double Penalty::transport(const Vector& gradient) const {
-  return kernel != nullptr ? kernel->length(gradient.head(kernel->order()))
-                           : length_of(gradient(picking(penalised)), dual(norm));
+  if (kernel == nullptr) return length_of(gradient(picking(penalised)), dual(norm));
+  return kernel->length_at_most(gradient.head(kernel->order()));
 }
 
 double Penalty::feasible_share(double transport, double spent) const {

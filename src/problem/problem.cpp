@@ -17,7 +17,8 @@ double Problem::size_of(const Vector& coefficients, const Vector& scores) const 
   Vector values =
       targets.size() > 0 ? Vector(scores + targets) : Vector(scores.cwiseProduct(signs()));
   if (design.has_intercept()) values.array() -= coefficients[rows()];
-  return penalty.size_from(std::sqrt(std::max(0.0, coefficients.head(rows()).dot(values))));
+  return penalty.size_from(std::sqrt(std::max(0.0, coefficients.head(rows()).dot(values)) +
+                                     penalty.kernel->doubt(coefficients)));
 }
 
 double Problem::best_price(const Vector& coefficients, const Vector& scores) const {
@@ -28,9 +29,14 @@ double Problem::best_price(const Vector& coefficients, const Vector& scores) con
 
 double Problem::objective(const Vector& coefficients, const Vector& scores) const {
   const double size = size_of(coefficients, scores);
-  return std::visit(
+  const double value = std::visit(
       [&](const auto& form) { return form.worst_case(scores, weights, penalty.budget, size); },
       risk);
+  if (penalty.kernel == nullptr) return value;
+  // Large coefficients that cancel leave errors in the scores, which must not pass for a gain.
+  const KernelMatrix& kernel = *penalty.kernel;
+  return value + lipschitz(risk) * std::sqrt(KernelMatrix::kRounding * kernel.doubt(coefficients) *
+                                             weights.dot(kernel.diagonal()));
 }
 
 Problem Problem::select_rows(const Indices& rows) const {

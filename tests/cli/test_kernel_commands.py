@@ -76,6 +76,11 @@ def test_ridge_and_tikhonov(command, rings):
         assert result["objective"] >= result["lower_bound"] > 0
 
 
+def test_a_matrix_whose_header_is_in_another_order_is_refused(command, rings):
+    command.write("g.csv", "b,a\n2,0\n")
+    command.refuses("reorder the columns", "fit", "rings.csv", "--tikhonov", "g.csv")
+
+
 def test_a_period_in_standard_deviations_is_pointed_out(command, rings):
     assert (
         "--no-standardize"

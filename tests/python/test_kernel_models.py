@@ -14,7 +14,16 @@ from sklearn.preprocessing import scale
 
 import wasserfit
 from conic_model import kernel_factor, loss_and_modulus
-from helpers import KERNELS, LOSSES, estimator, in_domain, judged_value, random_data, scores
+from helpers import (
+    KERNELS,
+    LOSSES,
+    classical,
+    estimator,
+    in_domain,
+    judged_value,
+    random_data,
+    scores,
+)
 from wasserfit import (
     ConstantModelWarning,
     WassersteinClassifier,
@@ -83,6 +92,22 @@ def test_extreme_gamma_and_duplicate_rows(loss, gamma):
     X, y = random_data(loss, 50, 20)
     X[25:] = X[:25]
     assert_certified(estimator(loss, kernel=kernels.Gaussian(gamma), radius=0.01).fit(X, y), X, y)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("loss", ["hinge", "logistic", "squared"])
+@pytest.mark.parametrize("size", [1e3, 1e5, 1e6, 1e7, 1e9])
+def test_the_certificate_holds_where_the_kernel_matrix_loses_digits(size, loss):
+    X, y = random_data(loss, 80, 3)
+    for given in (X * [size, 1, 1], X + np.array([size, 0, 0])):
+        for model, value in (
+            (estimator(loss, radius=0.01), "worst_case_loss_"),
+            (classical(loss), "objective_"),
+        ):
+            optimum = getattr(model.fit(given, y), value)
+            model.set_params(kernel=kernels.Linear()).fit(given, y)
+            assert model.lower_bound_ <= optimum * (1 + 1e-7)
+            assert getattr(model, value) >= optimum * (1 - 1e-6)
 
 
 @pytest.mark.parametrize("loss", LOSSES)

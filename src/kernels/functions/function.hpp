@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <memory>
 #include <random>
 
@@ -39,6 +40,11 @@ class KernelFunction {
   /// concave, and so is its square as a function of the squared distance, which carries Theorem 26
   /// over to the type-2 ball. Infinite if there is none.
   [[nodiscard]] virtual double growth(double distance, Extent extent) const = 0;
+
+  /// Of the feature space.
+  [[nodiscard]] virtual double dimension(Index /*width*/) const {
+    return std::numeric_limits<double>::infinity();
+  }
 
   /// From the spectral measure of Bochner's theorem; nothing unless the kernel is stationary.
   [[nodiscard]] virtual Vector draw_frequency(Index /*width*/, std::mt19937_64& /*random*/) const {

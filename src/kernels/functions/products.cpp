@@ -23,6 +23,14 @@ class PolynomialFunction final : public KernelFunction {
              });
   }
 
+  // The number of monomials.
+  [[nodiscard]] double dimension(Index width) const override {
+    double count = 1;
+    for (int k = 1; k <= degree_; ++k)
+      count = count * static_cast<double>(width + k - (offset_ > 0 ? 0 : 1)) / k;
+    return count;
+  }
+
   // The slope in the paper's Example 1 is too small; this is the largest in the ball.
   [[nodiscard]] double growth(double distance, Extent extent) const override {
     if (degree_ == 1 || distance == 0) return std::sqrt(gamma_) * distance;

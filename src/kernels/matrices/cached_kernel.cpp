@@ -18,7 +18,7 @@ constexpr std::size_t kGroup = 6;  // columns that are added at once
 class CachedKernel final : public KernelMatrix {
  public:
   CachedKernel(ValuesPtr source, Vector diagonal, Index most_values)
-      : KernelMatrix(std::move(diagonal)),
+      : KernelMatrix(std::move(diagonal), source->dimension()),
         source_(std::move(source)),
         all_(first_indices(order())),
         capacity_(std::min(order(), most_values / order())),
@@ -29,7 +29,9 @@ class CachedKernel final : public KernelMatrix {
   [[nodiscard]] bool is_shareable() const override { return false; }
 
   [[nodiscard]] Vector multiply(const Vector& vector) const override {
-    const auto [kept, missing] = split(nonzeros(vector));
+    const Indices used = nonzeros(vector);
+    const Indices kept = those(used, true);
+    const Indices missing = those(used, false);
     Vector result = Vector::Zero(order());
     add_kept(kept, vector, result);
     ++clock_;
@@ -54,7 +56,8 @@ class CachedKernel final : public KernelMatrix {
   // Only the rows of the non-zeros count, and each pair of them once.
   [[nodiscard]] double length(const Vector& vector) const override {
     const Indices used = nonzeros(vector);
-    const auto [kept, missing] = split(used);
+    const Indices kept = those(used, true);
+    const Indices missing = those(used, false);
     Vector doubled = vector;
     doubled(picking(missing)) *= 2;
     const bool is_dense = 8 * std::ssize(used) > order();
@@ -66,13 +69,12 @@ class CachedKernel final : public KernelMatrix {
                                [&](auto at) { return std::array{at(values) * at(weights)}; })[0]
                  : column(index)(picking(used)).dot(weights);
     };
-    const double square = reduce_blocks(std::ssize(kept), 8.0 * static_cast<double>(used.size()),
-                                        [&, &kept = kept](Range part) {
-                                          double sum = 0;
-                                          for (Index k = part.begin; k < part.end; ++k)
-                                            sum += vector[kept[k]] * product(kept[k]);
-                                          return std::array{sum};
-                                        })[0];
+    const double square =
+        reduce_blocks(std::ssize(kept), 8.0 * static_cast<double>(used.size()), [&](Range part) {
+          double sum = 0;
+          for (Index k = part.begin; k < part.end; ++k) sum += vector[kept[k]] * product(kept[k]);
+          return std::array{sum};
+        })[0];
     return std::sqrt(std::max(0.0, square + computed_square(missing, vector(picking(missing)))));
   }
 
@@ -87,10 +89,9 @@ class CachedKernel final : public KernelMatrix {
     return {&values_[slots_[index] * order()], order()};
   }
 
-  [[nodiscard]] std::array<Indices, 2> split(const Indices& columns) const {
-    std::array<Indices, 2> parts;
-    for (const Index index : columns) parts[slots_[index] == kNone ? 1 : 0].push_back(index);
-    return parts;
+  [[nodiscard]] Indices those(Indices columns, bool kept) const {
+    std::erase_if(columns, [&](Index index) { return (slots_[index] != kNone) != kept; });
+    return columns;
   }
 
   void add_kept(const Indices& columns, const Vector& vector, Vector& result) const {
@@ -165,7 +166,8 @@ class CachedKernel final : public KernelMatrix {
 
 }  // namespace
 
-KernelMatrixPtr make_cached_kernel(ValuesPtr values, Vector diagonal, Index most_values) {
+std::shared_ptr<KernelMatrix> make_cached_kernel(ValuesPtr values, Vector diagonal,
+                                                 Index most_values) {
   return std::make_shared<CachedKernel>(std::move(values), std::move(diagonal), most_values);
 }
 

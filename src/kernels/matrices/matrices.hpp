@@ -7,13 +7,14 @@
 namespace wasserfit {
 
 /// Computes its lower triangle at once.
-KernelMatrixPtr make_stored_kernel(const KernelValues& values, Vector diagonal);
+std::shared_ptr<KernelMatrix> make_stored_kernel(const KernelValues& values, Vector diagonal);
 
 /// Computes columns as they are needed, and keeps the recent ones in up to `most_values` numbers.
-KernelMatrixPtr make_cached_kernel(ValuesPtr values, Vector diagonal, Index most_values);
+std::shared_ptr<KernelMatrix> make_cached_kernel(ValuesPtr values, Vector diagonal,
+                                                 Index most_values);
 
 /// The min kernel of these places, in linear time after a sort.
-KernelMatrixPtr make_min_kernel(Vector places);
+std::shared_ptr<KernelMatrix> make_min_kernel(Vector places);
 
 /// `KernelValues::combine` for the min kernel, in the same time.
 Eigen::MatrixXd combine_min_kernel(const Vector& left, const Vector& right,

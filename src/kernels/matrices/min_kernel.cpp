@@ -101,7 +101,7 @@ class MinKernel final : public KernelMatrix {
 
 }  // namespace
 
-KernelMatrixPtr make_min_kernel(Vector places) {
+std::shared_ptr<KernelMatrix> make_min_kernel(Vector places) {
   return std::make_shared<MinKernel>(std::move(places));
 }
 

@@ -12,7 +12,7 @@ namespace {
 class StoredKernel final : public KernelMatrix {
  public:
   StoredKernel(const KernelValues& source, Vector diagonal)
-      : KernelMatrix(std::move(diagonal)),
+      : KernelMatrix(std::move(diagonal), source.dimension()),
         strips_((order() + kLanes - 1) / kLanes),
         values_(large_vector(start_of(strips_))) {
     const Indices all = first_indices(order());
@@ -100,7 +100,7 @@ class StoredKernel final : public KernelMatrix {
 
 }  // namespace
 
-KernelMatrixPtr make_stored_kernel(const KernelValues& values, Vector diagonal) {
+std::shared_ptr<KernelMatrix> make_stored_kernel(const KernelValues& values, Vector diagonal) {
   return std::make_shared<StoredKernel>(values, std::move(diagonal));
 }
 

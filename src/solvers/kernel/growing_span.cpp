@@ -32,7 +32,7 @@ class GrowingSpan {
       add_rows(std::max(undecided_rows(), static_cast<Index>(2.0 * std::sqrt(rows_))));
     }
     const Vector start = judge.coefficients().head(rows_);
-    if (judge.has_start() && !span.is_complete()) span.add_function(start, kernel_.multiply(start));
+    if (judge.has_start() && !span.is_complete()) span.add_function(start);
     weights_ = span.project(start);
     if (problem.design.has_intercept()) intercept_ = judge.coefficients()[rows_];
   }
@@ -99,11 +99,12 @@ class GrowingSpan {
     return part.gap();
   }
 
-  // The residuals fell to 0 at once, as with a polynomial kernel, and did not just fade away.
+  // All of feature space, with no direction that rounding has blurred.
   [[nodiscard]] bool spans_exactly() const {
-    if (!span_.is_complete() || span_.rank() == 0) return span_.is_complete();
+    if (static_cast<double>(span_.rank()) < std::min<double>(kernel_.dimension(), rows_))
+      return false;
     return span_.triangle().diagonal().cwiseAbs2().minCoeff() >
-           1e-9 * kernel_.diagonal().maxCoeff();
+           1e-8 * kernel_.diagonal().maxCoeff();
   }
 
   // Returns the relative gap that the gradient's part outside the span makes.
@@ -111,10 +112,8 @@ class GrowingSpan {
     const Penalty& penalty = problem_.penalty;
     const Vector gradient =
         problem_.weights.cwiseProduct(multipliers_.slopes()).cwiseProduct(problem_.signs());
-    const Vector values = kernel_.multiply(gradient);
     const double inside = span_.project(gradient).norm();
-    const double all = std::sqrt(std::max(dot(gradient, values), inside * inside));
-    span_.add_function(gradient, values);
+    const double all = std::hypot(inside, span_.add_function(gradient));
     const double share = penalty.feasible_share(all - inside, spent(inside));
     const double lost = penalty.dual_value(inside) - penalty.dual_value(share * all);
     return judge_.relative((1 - share) * objective_ + std::max(0.0, lost)) * ratio();

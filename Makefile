@@ -12,6 +12,7 @@ demo: build
 	wasserfit fit examples/breast_cancer_train.csv --target diagnosis -o build/breast_cancer.json
 	wasserfit evaluate build/breast_cancer.json examples/breast_cancer_test.csv
 	$(VENV)/python examples/breast_cancer.py
+	wasserfit audit build/breast_cancer.json examples/breast_cancer_test.csv --report build/audit.html
 	@echo; echo 'To go on: . $(VENV)/activate, then `wasserfit --help` or `import wasserfit`.'
 
 test: .venv/test.done

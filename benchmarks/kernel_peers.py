@@ -87,7 +87,7 @@ def compare(X, y, loss, alpha):
     robust, _ = time_wasserfit(X, y, loss, radius=radius, **shared)
 
     optimum = model.set_params(tol=1e-8).fit(X, y).objective_
-    layouts = [False] + [True] * (loss != "squared" and np.mean(X != 0) < 0.3)
+    layouts = (False, True) if loss != "squared" and np.mean(X != 0) < 0.3 else (False,)
     results = [
         isolated(peer_times, X, y, loss, alpha, gamma, optimum, sparse, limit=TIME_LIMIT)
         for sparse in layouts

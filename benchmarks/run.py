@@ -20,9 +20,10 @@ SECTIONS = (
     "kernel_generic",
     "kernel_peers",
     "kernel_scale",
+    "audits",
     "slow",
 )
-PACKAGES = ("scikit-learn", "clarabel", "ecos", "scs", "skglm", "rehline")
+PACKAGES = ("scikit-learn", "clarabel", "ecos", "scs", "skglm", "rehline", "pot")
 
 
 def hardware():

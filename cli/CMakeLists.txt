@@ -23,7 +23,7 @@ target_link_libraries(wasserfit_input
   PUBLIC wasserfit::wasserfit $<IF:$<BOOL:${SKBUILD}>,fmt::fmt-header-only,fmt::fmt> OpenMP::OpenMP_CXX
   PRIVATE ZLIB::ZLIB ${WASSERFIT_CSV_LIBRARY})
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp output/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp output/*.cpp report/*.cpp)
 add_executable(wasserfit_command ${sources})
 set_target_properties(wasserfit_command PROPERTIES
   OUTPUT_NAME wasserfit RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

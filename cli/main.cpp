@@ -81,9 +81,9 @@ void add_model_options(CLI::App& app, FitCommand& fit) {
 
 void add_ball_options(CLI::App& app, FitCommand& fit) {
   app.option_defaults()->group("The adversary");
-  add(app, "--radius", fit.radius, "R|auto",
-      "The mean cost of moving the data that it may spend; 0 is the ordinary fit, and auto a quick "
-      "rule [cross-validated]");
+  add(app, "--radius", fit.radius, "R|auto|profile",
+      "The mean cost of moving the data that it may spend; 0 is the ordinary fit, auto a quick "
+      "rule, and profile a statistical one [cross-validated]");
   add(app, "--norm", fit.options.norm, "1|2|inf",
       "Prices moves of the features; inf gives sparse models [2]");
   add(app, "--label-cost", fit.label_cost, "K",
@@ -183,6 +183,45 @@ void add_fit(CLI::App& app, FitCommand& fit) {
       "  wasserfit fit houses.csv --target price --kernel gaussian --nystroem 500");
 }
 
+void add_audit(CLI::App& app, AuditCommand& audit) {
+  add(app, "MODEL", audit.model, " ", "A model file")->required();
+  add(app, "--radius", audit.radii, "R...",
+      "The mean moves of a row to bound the error at [a range that suits the model]")
+      ->delimiter(',');
+  add(app, "--limit", audit.limit, "X",
+      "Find the radius at which the error rate (0 to 1) or mean absolute error can reach this");
+  add(app, "--against", audit.against, "OTHER_DATA",
+      "Measure the distance to this data, and bound the error at it");
+  add(app, "--subsample", audit.subsample, "N", "Estimate that distance from N rows of each file");
+  add(app, "--label", audit.label, "CLASS", "Audit one class against the rest, or one label");
+  add(app, "--report", audit.report, "FILE.html", "Write a report that needs no network");
+  add(app, "--worst-case", audit.worst_case, "FILE",
+      "Write the weighted rows that have the worst-case loss");
+  app.add_flag("--json", audit.json, "Print one JSON object instead of the summary");
+  app.option_defaults()->group("The adversary (the model's own unless given; see fit --help)");
+  add(app, "--loss", audit.loss, "LOSS", "The loss whose worst case is found");
+  add(app, "--delta", audit.delta, "X", "For the huber loss");
+  add(app, "--epsilon", audit.epsilon, "X", "For the epsilon_insensitive loss");
+  add(app, "--quantile", audit.quantile, "X", "For the pinball loss");
+  add(app, "--norm", audit.norm, "1|2|inf", "Prices moves of the features");
+  add(app, "--label-cost", audit.label_cost, "K",
+      "The cost of flipping a label, or of moving a target by 1");
+  add(app, "--metric", audit.metric, "separable|joint",
+      "How a regression target's move is counted");
+  add(app, "--feature-cost", audit.feature_costs, "NAME=C",
+      "The cost of moving a feature; inf fixes it in place; may be repeated")
+      ->allow_extra_args(false);
+  add(app, "--radius-space", audit.radius_space, "feature|input",
+      "For a kernel model [input with --against]");
+  add(app, "--tol", audit.tol, "X",
+      "How near --worst-case gets to a loss that is only approached [1e-6]");
+  app.option_defaults()->group("Options");
+  add_data(app, audit.data);
+  add(app, "--weight", audit.data.weight, "COLUMN", "Each row's weight");
+  app.footer(
+      "Example:\n  wasserfit audit model.json test.csv --against march.csv --report audit.html");
+}
+
 int run_program(int count, char** arguments) {
   CLI::App app(
       "Fits the model with the smallest worst-case loss over all distributions "
@@ -212,6 +251,11 @@ int run_program(int count, char** arguments) {
   evaluate_app.add_flag("--json", evaluate.json, "Print one JSON object");
   add_data(evaluate_app, evaluate.data);
 
+  AuditCommand audit;
+  CLI::App& audit_app = *app.add_subcommand(
+      "audit", "Bound a model's error if the data shifts, and find the worst case");
+  add_audit(audit_app, audit);
+
   app.footer(
       "`wasserfit COMMAND --help` lists a command's options.\n"
       "Exit status: 0 done; 1 the fit did not reach --tol; 2 bad usage or input; 130 interrupted.");
@@ -225,6 +269,7 @@ int run_program(int count, char** arguments) {
   if (fit_app.parsed()) return run(fit);
   if (predict_app.parsed()) return run(predict);
   if (evaluate_app.parsed()) return run(evaluate);
+  if (audit_app.parsed()) return run(audit);
   std::cerr << app.help();
   return kBadInput;
 }

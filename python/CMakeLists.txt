@@ -4,7 +4,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS
-  bindings/arrays.cpp bindings/fitting.cpp bindings/kernels.cpp bindings/module.cpp bindings/tables.cpp)
+  bindings/arrays.cpp bindings/audits.cpp bindings/fitting.cpp bindings/kernels.cpp bindings/module.cpp bindings/tables.cpp)
 target_link_libraries(_core PRIVATE wasserfit::wasserfit)
 
 if(SKBUILD)
@@ -13,9 +13,9 @@ else()
   # For development: with this build folder on PYTHONPATH, `import wasserfit` needs no install.
   set(package ${CMAKE_CURRENT_BINARY_DIR}/wasserfit)
   set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
-  file(MAKE_DIRECTORY ${package}/kernels)
+  file(MAKE_DIRECTORY ${package}/audit ${package}/kernels)
   file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/wasserfit 
-       wasserfit/*.py* wasserfit/kernels/*.py)
+       wasserfit/*.py* wasserfit/audit/*.py wasserfit/kernels/*.py)
   foreach(module IN LISTS modules)
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/wasserfit/${module} ${package}/${module} SYMBOLIC)
   endforeach()

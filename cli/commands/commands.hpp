@@ -63,6 +63,32 @@ struct EvaluateCommand {
   bool json = false;
 };
 
+struct AuditCommand {
+  std::string model;
+  ReadOptions data;
+  std::vector<double> radii;
+  std::string against;
+  std::optional<Index> subsample;
+  std::optional<double> limit;
+  std::string label;
+  // The adversary; what is empty stays as the model has it.
+  std::string loss;
+  std::optional<double> delta;
+  std::optional<double> epsilon;
+  std::optional<double> quantile;
+  std::optional<double> norm;
+  std::optional<double> label_cost;
+  std::string metric;
+  std::string radius_space;
+  std::vector<std::string> feature_costs;
+
+  double tol = Options{}.tol;
+  std::string worst_case;
+  std::string report;
+  bool json = false;
+};
+
+int run(const AuditCommand& command);
 int run(const FitCommand& command);
 int run(const PredictCommand& command);
 int run(const EvaluateCommand& command);

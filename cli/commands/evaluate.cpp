@@ -39,10 +39,7 @@ Results score_regressor(const Examples& examples, const std::vector<double>& pre
 int run(const EvaluateCommand& command) {
   const Model model = load(command.model).model;
   const Examples examples = read_examples(command.data, &model);
-  if (examples.targets.empty()) {
-    refuse("{} has no target column{}; name it with --target", examples.path,
-           model.schema.target_name ? " " + quote(*model.schema.target_name) : "");
-  }
+  require_target(examples, model);
   const std::vector<double> scores = decision_function(model, examples.features);
   const Results results = model.is_classifier() ? score_classifier(model, examples, scores)
                                                 : score_regressor(examples, scores);

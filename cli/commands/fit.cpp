@@ -12,26 +12,6 @@ namespace {
 
 constexpr Index kLeastRowsToSearch = 10;
 
-// What a `Dataset` points to. With a model, the classes are the model's.
-struct Targets {
-  Classes classes;
-  std::vector<double> values;
-
-  Targets(const Examples& examples, Task task, const Model* model = nullptr) {
-    if (task == Task::regression) {
-      values = numeric_targets(examples);
-      return;
-    }
-    classes = model != nullptr ? match_classes(examples, *model) : find_classes(examples);
-    values.assign(classes.codes.begin(), classes.codes.end());
-  }
-
-  [[nodiscard]] Dataset dataset(const Examples& examples) const {
-    return {examples.features, values, examples.weights,
-            classes.multi_label ? std::ssize(classes.names) : 0, classes.names};
-  }
-};
-
 bool steers_search(const FitCommand& command) {
   const SearchFlags& flags = command.search;
   return command.kernel.kernels.size() > 1 || !flags.alphas.empty() || !flags.radii.empty() ||

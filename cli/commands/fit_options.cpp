@@ -7,11 +7,13 @@
 namespace wasserfit::cli {
 namespace {
 
-// NAME=VALUE settings, as a value for each of `count` things; 1 where none is given.
+// NAME=VALUE settings, as a value for each of `count` things; where none is given, the one in
+// `values`, or 1.
 std::vector<double> by_name(std::string_view flag, const std::vector<std::string>& settings,
                             Index count, const std::function<std::string(Index)>& name_of,
-                            const std::vector<std::string>& aliases = {}) {
-  std::vector<double> values(settings.empty() ? 0 : count, 1.0);
+                            const std::vector<std::string>& aliases = {},
+                            std::vector<double> values = {}) {
+  if (!settings.empty()) values.resize(count, 1.0);
   for (const std::string& setting : settings) {
     const std::size_t sign = setting.rfind('=');
     if (sign == std::string::npos) refuse("{} takes NAME=VALUE, not {}", flag, quote(setting));
@@ -104,8 +106,11 @@ std::string choose_loss(const FitCommand& command, const Examples& examples, Opt
 
 Options early_options(const FitCommand& command) {
   Options options = command.options;
-  if (!command.radius.empty() && command.radius != "auto")
+  if (command.radius == "auto" || command.radius == "profile") {
+    options.radius_rule = radius_rule_from_name(command.radius);
+  } else if (!command.radius.empty()) {
     options.radius = number_for("--radius", command.radius);
+  }
   options.label_cost = command.label_cost.value_or(infinity);
   options.metric = metric_from_name(command.metric);
   options.radius_space = radius_space_from_name(command.kernel.space);
@@ -123,11 +128,9 @@ Options early_options(const FitCommand& command) {
   return options;
 }
 
-void add_named_options(const FitCommand& command, const Examples& examples, const Classes& classes,
-                       Options& options) {
-  if (options.task == Task::regression && !command.class_weights.empty())
-    refuse("--class-weight is for classification only");
-  options.class_weight = class_weight(command.class_weights, classes);
+std::vector<double> feature_costs(const std::vector<std::string>& settings,
+                                  const Examples& examples, const Schema& schema,
+                                  std::vector<double> earlier) {
   // A category's feature answers to its own name and to its column's.
   std::vector<std::string> columns;
   for (const TypedColumn& column : examples.table.columns) {
@@ -135,9 +138,17 @@ void add_named_options(const FitCommand& command, const Examples& examples, cons
     columns.insert(columns.end(), column.encoding.features(),
                    name.empty() ? std::to_string(column.position + 1) : name);
   }
-  options.feature_costs = by_name(
-      "--feature-cost", command.feature_costs, examples.feature_count(),
-      [&](Index j) { return feature_name(examples.schema, j); }, columns);
+  return by_name(
+      "--feature-cost", settings, examples.feature_count(),
+      [&](Index j) { return feature_name(schema, j); }, columns, std::move(earlier));
+}
+
+void add_named_options(const FitCommand& command, const Examples& examples, const Classes& classes,
+                       Options& options) {
+  if (options.task == Task::regression && !command.class_weights.empty())
+    refuse("--class-weight is for classification only");
+  options.class_weight = class_weight(command.class_weights, classes);
+  options.feature_costs = feature_costs(command.feature_costs, examples, examples.schema);
   options.feature_cost_matrix = read_matrix(command.feature_cost_matrix, examples);
   if (options.regularization)
     options.regularization->tikhonov = read_matrix(command.classical.tikhonov, examples);

@@ -15,6 +15,11 @@ Options early_options(const FitCommand& command);
 /// Sets the loss and the task, each from the other or else from the data. Says why, if it guessed.
 std::string choose_loss(const FitCommand& command, const Examples& examples, Options& options);
 
+/// From `--feature-cost` settings, on top of any earlier costs.
+std::vector<double> feature_costs(const std::vector<std::string>& settings,
+                                  const Examples& examples, const Schema& schema,
+                                  std::vector<double> earlier = {});
+
 /// Sets the options that speak of features and classes.
 void add_named_options(const FitCommand& command, const Examples& examples, const Classes& classes,
                        Options& options);

@@ -2,20 +2,12 @@
 
 #include "commands/commands.hpp"
 #include "input/text.hpp"
+#include "output/csv.hpp"
 #include "output/streams.hpp"
 #include "wasserfit/model_file.hpp"
 
 namespace wasserfit::cli {
 namespace {
-
-// A spreadsheet would run text that starts like a formula, so that gets a leading apostrophe.
-std::string csv_cell(std::string text) {
-  if (text.find_first_of("=+-@\t\r") == 0 && !parse_number(text)) text = fmt::format("'{}", text);
-  if (text.find_first_of(",;\"\n\r\t") == std::string::npos && !text.empty()) return text;
-  std::string quoted = "\"";
-  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
-  return quoted + '"';
-}
 
 std::string header(const Model& model) {
   if (model.outputs() == 1 && !model.has_probabilities()) return "prediction,score\n";

@@ -165,6 +165,12 @@ std::optional<std::string> doubt_about(const Classes& classes, const Examples& e
   return std::nullopt;
 }
 
+const Examples& require_target(const Examples& examples, const Model& model) {
+  if (!examples.targets.empty()) return examples;
+  refuse("{} has no target column{}; name it with --target", examples.path,
+         model.schema.target_name ? " " + quote(*model.schema.target_name) : "");
+}
+
 Classes match_classes(const Examples& examples, const Model& model) {
   Classes classes{model.classes, model.multi_label};
   assign_codes(examples, classes);

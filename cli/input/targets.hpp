@@ -28,4 +28,27 @@ std::optional<std::string> doubt_about(const Classes& classes, const Examples& e
 /// The model's. Refuses a class that the model never saw.
 Classes match_classes(const Examples& examples, const Model& model);
 
+/// Refuses examples that have none, and returns the others.
+const Examples& require_target(const Examples& examples, const Model& model);
+
+/// What a `Dataset` points to. With a model, the classes are the model's.
+struct Targets {
+  Classes classes;
+  std::vector<double> values;
+
+  Targets(const Examples& examples, Task task, const Model* model = nullptr) {
+    if (task == Task::regression) {
+      values = numeric_targets(examples);
+      return;
+    }
+    classes = model != nullptr ? match_classes(examples, *model) : find_classes(examples);
+    values.assign(classes.codes.begin(), classes.codes.end());
+  }
+
+  [[nodiscard]] Dataset dataset(const Examples& examples) const {
+    return {examples.features, values, examples.weights,
+            classes.multi_label ? std::ssize(classes.names) : 0, classes.names};
+  }
+};
+
 }  // namespace wasserfit::cli

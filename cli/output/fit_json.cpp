@@ -1,14 +1,10 @@
-#include <nlohmann/json.hpp>
-
 #include "output/fit_report.hpp"
+#include "output/json.hpp"
 
 namespace wasserfit::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
 constexpr Index kMostListedZeros = 100000;
-
-Json number(double value) { return value == infinity ? Json("inf") : Json(value); }
 
 std::string coefficient_name(const Model& model, const Examples& examples, Index j) {
   if (!model.basis) return feature_name(model.schema, j);

@@ -122,7 +122,10 @@ std::string ball_section(const Report& report) {
   const Model& model = report.fit.model;
   const Options& options = model.options;
   const auto& selection = report.selection;
-  const std::string unchosen = options.radius ? "" : ", from the data's size and spread";
+  const std::string unchosen = options.radius ? ""
+                               : options.radius_rule == RadiusRule::profile
+                                   ? ", from the profile function"
+                                   : ", from the data's size and spread";
   std::string text = "\nRobustness (how far the data may shift)\n";
   text += entry("radius", fmt::format("{:.4g}{}", model.radius,
                                       selection ? how_chosen(selection->radii) : unchosen));

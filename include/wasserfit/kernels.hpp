@@ -138,6 +138,8 @@ struct Basis {
   /// The support vectors as they were given, or one frequency for each pair of Fourier features.
   /// No rows for a precomputed kernel.
   Rows vectors = {};
+  /// For a precomputed kernel: the inner products of the model's functions, outputs x outputs.
+  std::vector<double> products = {};
 
   [[nodiscard]] Index size() const {
     return kernel.approximation == Approximation::fourier ? kernel.components : std::ssize(support);

@@ -23,6 +23,14 @@ enum class Metric {
 std::string_view name_of(Metric metric);
 Metric metric_from_name(std::string_view name);
 
+enum class RadiusRule {
+  automatic,  ///< a fraction of the sampling noise
+  profile,    ///< `radius::profile`, at a confidence of 0.95
+};
+
+std::string_view name_of(RadiusRule rule);
+RadiusRule radius_rule_from_name(std::string_view name);
+
 /// Where a kernel model's radius is measured.
 enum class RadiusSpace {
   feature,  ///< in the kernel's feature space
@@ -66,8 +74,9 @@ struct Options {
   Loss loss = Logistic{};
   /// Needed only where the loss does not tell, as with PiecewiseAffine.
   std::optional<Task> task = std::nullopt;
-  /// The mean transport cost that the adversary may spend. Empty: a rule that follows the data.
+  /// The mean transport cost that the adversary may spend. Empty: the rule's.
   std::optional<double> radius = std::nullopt;
+  RadiusRule radius_rule = RadiusRule::automatic;
   /// 1, 2 or infinity: prices moves of the features. Infinity gives sparse models.
   double norm = 2;
   /// The cost of flipping a label, or of moving a target by one unit.

@@ -1,6 +1,7 @@
 // Everything that wasserfit offers to a C++ program.
 #pragma once
 
+#include "wasserfit/audit.hpp"
 #include "wasserfit/cells.hpp"
 #include "wasserfit/data.hpp"
 #include "wasserfit/errors.hpp"
@@ -12,6 +13,7 @@
 #include "wasserfit/model.hpp"
 #include "wasserfit/model_file.hpp"
 #include "wasserfit/options.hpp"
+#include "wasserfit/radius.hpp"
 #include "wasserfit/runtime.hpp"
 #include "wasserfit/schema.hpp"
 #include "wasserfit/selection.hpp"

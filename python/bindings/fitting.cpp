@@ -6,16 +6,6 @@ namespace {
 
 using RowNumbers = nb::ndarray<const Index, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Reporter = std::function<void(Index, int, double, double)>;
-// The features, the targets, the weights and the classes' names.
-using Arrays = std::tuple<nb::object, Doubles, std::optional<Doubles>, std::vector<Label>>;
-
-Dataset dataset_of(const Arrays& arrays) {
-  const auto& [matrix, targets, weights, class_names] = arrays;
-  return {features_of(matrix), span_of(targets),
-          weights ? span_of(*weights) : std::span<const double>(),
-          targets.ndim() == 2 ? static_cast<Index>(targets.shape(1)) : 0, class_names};
-}
-
 Fit fit_arrays(const Arrays& arrays, Options options,
                const std::optional<std::pair<Doubles, Doubles>>& start, const Reporter& report) {
   const Dataset data = dataset_of(arrays);

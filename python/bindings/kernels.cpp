@@ -50,6 +50,7 @@ void bind_basis(nb::module_& module) {
   bind_array<&Basis::shifts>(basis, "shifts");
   bind_array<&Basis::scales>(basis, "scales");
   bind_array<&Basis::mixing>(basis, "mixing");
+  bind_array<&Basis::products>(basis, "products");
   bind_array<&Basis::support>(basis, "support");
 
   nb::class_<FeatureMap> map(module, "FeatureMap");

@@ -29,6 +29,11 @@ void bind_options(nb::module_& module) {
              new (self)
                  Options{.loss = loss_from_name(loss, parameters), .task = task_from_name(task)};
            })
+      .def("with_loss",
+           [](Options copy, std::string_view loss, const LossParameters& parameters) {
+             copy.loss = loss_from_name(loss, parameters);
+             return copy;
+           })
       .def_prop_ro("loss", [](const Options& self) { return name_of(self.loss); })
       .def_prop_ro("loss_parameters", [](const Options& self) { return parameters_of(self.loss); })
       .def_rw("radius", &Options::radius, nb::for_setter("value"_a.none()))
@@ -44,6 +49,7 @@ void bind_options(nb::module_& module) {
       .def_rw("max_iter", &Options::max_iter)
       .def_rw("threads", &Options::threads);
   bind_named<&Options::metric>(options, "metric", metric_from_name);
+  bind_named<&Options::radius_rule>(options, "radius_rule", radius_rule_from_name);
   bind_named<&Options::radius_space>(options, "radius_space", radius_space_from_name);
   bind_array<&Options::feature_costs>(options, "feature_costs");
   bind_array<&Options::feature_cost_matrix>(options, "feature_cost_matrix");
@@ -131,5 +137,6 @@ NB_MODULE(_core, module) {
   python::bind_model(module);
   python::bind_summary(module);
   python::bind_fitting(module);
+  python::bind_audits(module);
   python::bind_functions(module);
 }

@@ -35,6 +35,16 @@ void bind_named(nb::class_<Class>& type, const char* name, Parser from_name) {
       [from_name](Class& self, std::string_view value) { self.*Member = from_name(value); });
 }
 
+/// The features, the targets, the weights and the classes' names.
+using Arrays = std::tuple<nb::object, Doubles, std::optional<Doubles>, std::vector<Label>>;
+
+inline Dataset dataset_of(const Arrays& arrays) {
+  const auto& [matrix, targets, weights, class_names] = arrays;
+  return {features_of(matrix), span_of(targets),
+          weights ? span_of(*weights) : std::span<const double>(),
+          targets.ndim() == 2 ? static_cast<Index>(targets.shape(1)) : 0, class_names};
+}
+
 /// Lets other Python threads run meanwhile, and answers Ctrl-C.
 template <class Compute>
 auto interruptibly(const Compute& compute) {
@@ -55,6 +65,7 @@ nb::object array_without_gil(const Compute& compute) {
   return array_of(interruptibly(compute));
 }
 
+void bind_audits(nb::module_& module);
 void bind_kernels(nb::module_& module);
 void bind_tables(nb::module_& module);
 void bind_fitting(nb::module_& module);

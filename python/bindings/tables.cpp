@@ -1,4 +1,4 @@
-// Schemas, and predictions from raw tables.
+// Schemas, and the features of raw tables.
 #include "module.hpp"
 
 namespace wasserfit::python {
@@ -19,10 +19,30 @@ std::vector<Index> match(const Schema& schema, std::vector<std::string> names, I
       .features;
 }
 
+// As `features_of` takes them. The arrays keep the features alive.
+nb::object arrays_of(std::shared_ptr<const Features> features) {
+  using Shared = std::shared_ptr<const Features>;
+  const Features& views = *features;
+  const nb::capsule owner(new Shared(std::move(features)),
+                          [](void* kept) noexcept { delete static_cast<Shared*>(kept); });
+  const auto list = [&]<class Value>(std::span<const Value> values) {
+    return nb::ndarray<nb::numpy, const Value>(values.data(), {values.size()}, owner).cast();
+  };
+  if (const auto* dense = std::get_if<DenseView<double>>(&views)) {
+    return nb::ndarray<nb::numpy, const double>(
+               dense->values,
+               {static_cast<std::size_t>(dense->rows), static_cast<std::size_t>(dense->columns)},
+               owner, {dense->row_stride, dense->column_stride})
+        .cast();
+  }
+  const auto& sparse = std::get<SparseView<double, std::int64_t>>(views);
+  return nb::make_tuple(list(sparse.values), list(sparse.column_indices), list(sparse.row_starts),
+                        sparse.columns);
+}
+
 // `columns` are those that `match` found.
-std::pair<nb::object, std::vector<Remark>> score_table(
-    const Doubles& coefficients, const Doubles& intercepts, const std::optional<Basis>& basis,
-    const Schema& schema, const std::vector<Column>& columns, int threads) {
+std::pair<nb::object, std::vector<Remark>> encode_table(const Schema& schema,
+                                                        const std::vector<Column>& columns) {
   TableView table{static_cast<Index>(columns.at(0).first.size()), std::ssize(columns),
                   column_names(schema)};
   table.source = "X";
@@ -37,19 +57,18 @@ std::pair<nb::object, std::vector<Remark>> score_table(
   };
   ColumnMatch in_order;
   for (Index j = 0; j < table.width; ++j) in_order.features.push_back(j);
-  std::vector<double> scores;
+  std::shared_ptr<const Features> features;
   std::vector<Remark> remarks;
   {
     const nb::gil_scoped_release release;
     const TypedTable typed = read_columns(table, schema, in_order);
-    scores = decision_function(span_of(coefficients), span_of(intercepts), *encode(typed), threads,
-                               basis);
+    features = encode(typed);
     for (const TypedColumn& column : typed.columns) {
       if (column.unseen > 0)
         remarks.emplace_back(column.position, column.unseen, column.first_unseen);
     }
   }
-  return {array_of(std::move(scores)), remarks};
+  return {arrays_of(std::move(features)), remarks};
 }
 
 }  // namespace
@@ -82,8 +101,7 @@ void bind_tables(nb::module_& module) {
              [](std::string_view text) { return cells::class_key(cells::trim(text)); });
   module.def("column_names", column_names);
   module.def("match_columns", match);
-  module.def("score_table", score_table, "coefficients"_a, "intercepts"_a, "basis"_a.none(),
-             "schema"_a, "columns"_a, "threads"_a);
+  module.def("encode_table", encode_table);
 }
 
 }  // namespace wasserfit::python

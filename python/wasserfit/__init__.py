@@ -1,6 +1,6 @@
 """Models with the smallest worst-case loss over a Wasserstein ball, with a proof."""
 
-from wasserfit import _core, kernels
+from wasserfit import _core, audit, kernels, plot, radius
 from wasserfit._base import ConstantModelWarning
 from wasserfit._core import instruction_set
 from wasserfit._losses import PiecewiseAffine
@@ -27,8 +27,11 @@ __all__ = [
     "WassersteinClassifierCV",
     "WassersteinRegressor",
     "WassersteinRegressorCV",
+    "audit",
     "instruction_set",
     "kernels",
     "load",
+    "plot",
+    "radius",
     "save",
 ]

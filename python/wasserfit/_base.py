@@ -1,5 +1,6 @@
 """What all estimators share."""
 
+import copy
 import operator
 import os
 import sys
@@ -16,11 +17,11 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from wasserfit import _core
-from wasserfit._arrays import Data, Doubles, check_features, check_weights
+from wasserfit._arrays import Data, Doubles, Features, check_features, check_weights
 from wasserfit._basis import Basis
 from wasserfit._losses import PiecewiseAffine
 from wasserfit._parameters import convert, count, flag, positions
-from wasserfit._tables import score_table
+from wasserfit._tables import encode_table
 from wasserfit.kernels import RandomFourierFeatures
 from wasserfit.kernels._parameter import KernelParameter, from_core, is_precomputed, to_core
 
@@ -238,9 +239,25 @@ class Model(BaseEstimator):
         if not self.__sklearn_is_fitted__():
             check_is_fitted(self)
         functions = self._functions()
-        if self._takes_raw_tables() and not scipy.sparse.issparse(X):
-            scores = score_table(X, self._core_schema(), functions, self._threads())
-        else:
-            features = check_features(self, X, reset=False)
-            scores = _core.decision_function(*functions, features, self._threads())
+        scores = _core.decision_function(*functions, self._features(X), self._threads())
         return scores.reshape(-1, len(functions[1]))
+
+    def _features(self, X: Any) -> Features:
+        if self._takes_raw_tables() and not scipy.sparse.issparse(X):
+            return encode_table(X, self._core_schema())
+        return check_features(self, X, reset=False)
+
+    def _core_fit(self) -> _core.Fit:
+        """Return the fitted functions, with the options as they were at `fit`."""
+        fit = _core.Fit()
+        model = fit.model
+        as_fitted = copy.copy(self)
+        as_fitted.__dict__.update(self._fitted_params)
+        model.features = self._basis.features if self._basis else self.coef_.shape[-1]
+        as_fitted.n_features_in_ = model.features
+        model.options = as_fitted._options_as_fitted()
+        model.coefficients, model.intercepts, model.basis = self._functions()
+        model.multi_label = self._multi_label
+        if self.scale_ is not None:
+            model.deviations = self.scale_
+        return fit

@@ -11,6 +11,14 @@ from wasserfit import _core
 from wasserfit._arrays import Doubles
 
 
+def rows_from_core(rows: _core.Rows) -> Any:
+    """Return an array, or a sparse one."""
+    shape, starts = (rows.count, rows.columns), rows.row_starts
+    if starts.size:
+        return scipy.sparse.csr_array((rows.values, rows.column_indices, starts), shape)
+    return rows.values.reshape(shape)
+
+
 @dataclass
 class Basis:
     """The functions that a kernel model's coefficients multiply, but for the kernel itself."""
@@ -21,23 +29,22 @@ class Basis:
     mixing: Doubles
     support: NDArray[np.int64]
     vectors: Any
+    products: Doubles
 
     @classmethod
     def from_core(cls, basis: _core.Basis) -> "Basis":
         """Copy the core's."""
-        rows = basis.vectors
-        shape, starts = (rows.count, rows.columns), rows.row_starts
-        if starts.size:
-            vectors = scipy.sparse.csr_array((rows.values, rows.column_indices, starts), shape)
-        else:
-            vectors = rows.values.reshape(shape)
-        return cls(basis.features, basis.shifts, basis.scales, basis.mixing, basis.support, vectors)
+        scaling = basis.shifts, basis.scales, basis.mixing
+        return cls(
+            basis.features, *scaling, basis.support, rows_from_core(basis.vectors), basis.products
+        )
 
     def to_core(self, kernel: _core.Kernel) -> _core.Basis:
         """Make the core's."""
         basis = _core.Basis()
         basis.kernel, basis.features, basis.support = kernel, self.features, self.support
         basis.shifts, basis.scales, basis.mixing = self.shifts, self.scales, self.mixing
+        basis.products = self.products
         rows = basis.vectors
         rows.count, rows.columns = self.vectors.shape
         if scipy.sparse.issparse(self.vectors):

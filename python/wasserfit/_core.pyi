@@ -48,6 +48,7 @@ class Basis:
     shifts: _Doubles
     scales: _Doubles
     mixing: _Doubles
+    products: _Doubles
     support: NDArray[np.int64]
     @property
     def vectors(self) -> Rows: ...
@@ -70,7 +71,9 @@ class Options:
     def loss_parameters(self) -> LossParameters: ...
     @property
     def class_weight(self) -> ClassWeight: ...
+    def with_loss(self, loss: str, parameters: LossParameters, /) -> Options: ...
     radius: float | None
+    radius_rule: str
     norm: float
     label_cost: float
     metric: str
@@ -172,6 +175,40 @@ class Selection:
     trials: Sequence[Trial]
     best: int
 
+class Distribution:
+    features: Rows
+    targets: _Doubles
+    weights: _Doubles
+    origins: NDArray[np.int64]
+    moves: _Doubles
+    value: float
+    attained: bool
+
+class RobustLoss:
+    value: float
+    equals_worst_case: bool
+    rows: Distribution | None
+
+class Audit:
+    def __init__(self, model: Model, data: _Data, options: Options, output: int | None) -> None: ...
+    def bounds(self, radii: _Doubles, /) -> _Doubles: ...
+    def breaking_radius(self, limit: float, /) -> float: ...
+    def telling_radius(self) -> float: ...
+    def worst_case_loss(self, radii: _Doubles, /) -> _Doubles: ...
+    def worst_case_distribution(self, radius: float, /) -> Distribution: ...
+    def robust_loss(self, radius: float, /) -> RobustLoss: ...
+    def feature_shares(self) -> _Doubles: ...
+
+def wasserstein_distance(
+    first: _Data, second: _Data, options: Options, order: int, subsample: int | None, seed: int
+) -> float: ...
+def concentration_radius(
+    rows: float, features: float, a: float, c1: float, c2: float, confidence: float, /
+) -> float: ...
+def dimension_free_radius(
+    first: Sequence[float], range: float | None, coordinate_size: float, confidence: float
+) -> float: ...
+def profile_radius(data: _Data, options: Options, confidence: float, /) -> float: ...
 def cross_validate(
     data: _Data,
     options: Options,
@@ -183,15 +220,9 @@ def validation_rows(data: _Data, options: Options, /) -> list[_Rows]: ...
 def class_key(text: str, /) -> float | str: ...
 def column_names(schema: Schema, /) -> list[str]: ...
 def match_columns(schema: Schema, names: Sequence[str], width: int, /) -> list[int]: ...
-def score_table(
-    coefficients: _Doubles,
-    intercepts: _Doubles,
-    basis: Basis | None,
-    schema: Schema,
-    columns: Sequence[tuple[_Doubles, Sequence[float | str] | None]],
-    threads: int,
-    /,
-) -> tuple[_Doubles, list[tuple[int, int, str]]]: ...
+def encode_table(
+    schema: Schema, columns: Sequence[tuple[_Doubles, Sequence[float | str] | None]], /
+) -> tuple[_Features, list[tuple[int, int, str]]]: ...
 def fit(
     data: _Data,
     options: Options,

@@ -11,9 +11,10 @@ kernel : Kernel or "precomputed", default=None
 
 _SHARED = {
     "radius": """\
-radius : float or "auto", default="auto"
+radius : float, "auto" or "profile", default="auto"
         The mean transport cost that the adversary may spend; 0 gives the ordinary fit. "auto" is
-        a fraction of the data's sampling noise, so it follows the data's scale and size.""",
+        a fraction of the data's sampling noise, so it follows the data's scale and size.
+        "profile" is `wasserfit.radius.profile`.""",
     "norm": """\
 norm : {1, 2, inf}, default=2
         The norm in which moves of the features are priced. The coefficients are penalised in its

@@ -1,6 +1,5 @@
 """Saving and loading, in the command's JSON format."""
 
-import copy
 import os
 from typing import Any
 
@@ -43,17 +42,10 @@ def save(model: Classifier | Regressor, path: str | os.PathLike[str]) -> None:
     if not isinstance(model, Model):
         raise TypeError(f"save takes a wasserfit model, not {type(model).__name__}; use pickle")
     check_is_fitted(model)
-    fit = _core.Fit()
+    fit = model._core_fit()
     saved = fit.model
-    as_fitted = copy.copy(model).set_params(**model._fitted_params)
-    as_fitted.n_features_in_ = model._basis.features if model._basis else model.coef_.shape[-1]
-    saved.options = as_fitted._options_as_fitted()
     if isinstance(model, Robust):
         saved.radius, saved.feature_radius = model.radius_, model.feature_radius_
-    saved.features = as_fitted.n_features_in_
-    saved.coefficients, saved.intercepts, saved.basis = model._functions()
-    if model.scale_ is not None:
-        saved.deviations = model.scale_
     if isinstance(model, Classifier):
         classes = model.classes_.tolist()
         if model.classes_.dtype.kind not in "biufUO" or not isinstance(
@@ -63,7 +55,6 @@ def save(model: Classifier | Regressor, path: str | os.PathLike[str]) -> None:
         saved.classes = classes
         if saved.classes != classes:
             raise ValueError("cannot save classes beyond 64-bit integers; use strings")
-        saved.multi_label = model._multi_label
     saved.schema = model._core_schema()
 
     certificates = [_core.Certificate() for _ in saved.intercepts]

@@ -9,7 +9,23 @@ from wasserfit import _core
 from wasserfit._base import Model
 from wasserfit._parameters import convert, doubles
 
-Radius = float | Literal["auto"]
+Radius = float | Literal["auto", "profile"]
+
+
+def set_feature_costs(options: _core.Options, given: Any, features: int, names: list[Any]) -> None:
+    """Set a vector or a matrix of costs. Those from pandas are matched to the features by name."""
+    if names and hasattr(given, "loc") and isinstance(given.index[0], str):
+        if sorted(given.index) != sorted(names):
+            raise ValueError(f"feature_costs is labelled {list(given.index)}, but X has {names}")
+        given = given.loc[names] if given.ndim == 1 else given.loc[names, names]
+    costs = convert("feature_costs", given, doubles, "an array of numbers")
+    if costs.shape not in ((features,), (features, features)):
+        raise ValueError(
+            f"feature_costs must be a vector or a square matrix of size {features}, "
+            f"the number of features, not of shape {costs.shape}"
+        )
+    both = (costs, np.zeros(0)) if costs.ndim == 1 else (np.zeros(0), costs)
+    options.feature_costs, options.feature_cost_matrix = both
 
 
 class Robust(Model):
@@ -34,32 +50,18 @@ class Robust(Model):
         if hasattr(self, "metric"):
             options.metric = str(self.metric)
         if self.feature_costs is not None:
-            costs = convert("feature_costs", self._costs_in_order(), doubles, "an array of numbers")
-            if costs.shape == (self.n_features_in_,):
-                options.feature_costs = costs
-            elif costs.shape == (self.n_features_in_,) * 2:
-                options.feature_cost_matrix = costs
-            else:
-                raise ValueError(
-                    f"feature_costs must be a vector or a square matrix of size "
-                    f"{self.n_features_in_}, the number of features, not of shape {costs.shape}"
-                )
+            names = list(getattr(self, "feature_names_in_", ()))
+            set_feature_costs(options, self.feature_costs, self.n_features_in_, names)
         return options
 
     def _set_strength(self, options: _core.Options) -> None:
-        if not (isinstance(self.radius, str) and self.radius == "auto"):
-            options.radius = convert("radius", self.radius, float, "a number or 'auto'")
+        if isinstance(self.radius, str) and self.radius in ("auto", "profile"):
+            options.radius_rule = self.radius
+        else:
+            options.radius = convert(
+                "radius", self.radius, float, "a number or 'auto' or 'profile'"
+            )
         options.label_cost = convert("label_cost", self.label_cost, float, "a number")
-
-    def _costs_in_order(self) -> Any:
-        """Match a pandas Series of costs to the features by name."""
-        costs: Any = self.feature_costs
-        names = list(getattr(self, "feature_names_in_", ()))
-        if not (names and hasattr(costs, "loc") and isinstance(costs.index[0], str)):
-            return costs
-        if sorted(costs.index) != sorted(names):
-            raise ValueError(f"feature_costs is labelled {list(costs.index)}, but X has {names}")
-        return costs.loc[names] if costs.ndim == 1 else costs.loc[names, names]
 
     @classmethod
     def _params_from(cls, model: _core.Model) -> dict[str, Any]:
@@ -70,7 +72,7 @@ class Robust(Model):
         return {
             **super()._params_from(model),
             **({} if model.is_classifier else {"metric": options.metric}),
-            "radius": "auto" if options.radius is None else options.radius,
+            "radius": options.radius_rule if options.radius is None else options.radius,
             "norm": options.norm if options.norm == np.inf else int(options.norm),
             "label_cost": options.label_cost,
             "feature_costs": costs if costs.size else None,

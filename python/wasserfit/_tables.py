@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wasserfit import _core
-from wasserfit._arrays import Doubles
+from wasserfit._arrays import Doubles, Features
 
 
 def _cell(value: Any) -> float | str:
@@ -43,13 +43,8 @@ def _as_table(X: Any) -> Any:
     return array if array.dtype.kind in "iuf" else np.array(X, dtype=object)
 
 
-def score_table(
-    X: Any,
-    schema: _core.Schema,
-    functions: tuple[Doubles, Doubles, _core.Basis | None],
-    threads: int,
-) -> Doubles:
-    """Return the scores of a DataFrame's or an array's rows, one after the other."""
+def encode_table(X: Any, schema: _core.Schema) -> Features:
+    """Return the features of a DataFrame's or an array's rows."""
     X = _as_table(X)
     if len(X.shape) != 2:
         raise ValueError(f"X must be a table with rows and columns, not of shape {X.shape}")
@@ -61,15 +56,15 @@ def score_table(
     positions = _core.match_columns(schema, names, X.shape[1])
     cells = X.iloc if hasattr(X, "iloc") else X
     columns = [_column(cells[:, position]) for position in positions]
-    scores, remarks = _core.score_table(*functions, schema, columns, threads)
+    features, remarks = _core.encode_table(schema, columns)
     for index, count, example in remarks:
         column = repr(names[positions[index]]) if names else positions[index]
         warnings.warn(
             f"column {column} has categories that the model never saw, such as {example!r}, "
             f"in {count} of {len(X)} rows; they add nothing to the score",
-            stacklevel=4,
+            stacklevel=5,
         )
-    return scores
+    return features
 
 
 def respell_classes(y: Any, classes: NDArray[Any]) -> NDArray[Any]:

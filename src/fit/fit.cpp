@@ -3,6 +3,7 @@
 #include "fit/automatic_radius.hpp"
 #include "fit/final_fit.hpp"
 #include "fit/messages.hpp"
+#include "fit/profile_radius.hpp"
 #include "fit/validate.hpp"
 #include "linalg/memory.hpp"
 #include "solvers/solve.hpp"
@@ -29,8 +30,9 @@ Model empty_model(const Formulation& formulation, const Options& options) {
   model.options.interrupt = nullptr;
   if (!options.regularization) {
     const double cost = options.label_cost;
-    model.radius = options.radius
-                       ? *options.radius
+    model.radius = options.radius ? *options.radius
+                   : options.radius_rule == RadiusRule::profile
+                       ? profile_radius(formulation)
                        : formulation.given_radius({automatic_radius(formulation, cost), cost});
     model.feature_radius = formulation.lifted_radius({model.radius, cost});
   }

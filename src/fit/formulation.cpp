@@ -27,8 +27,7 @@ Formulation::Formulation(Sample sample, const Options& options)
 Norm Formulation::transport_norm() const {
   if (options_.regularization)
     return options_.regularization->penalty == PenaltyKind::l1 ? Norm::max : Norm::two;
-  if (options_.norm == 2) return Norm::two;
-  return options_.norm == 1 ? Norm::one : Norm::max;
+  return norm_from_order(options_.norm);
 }
 
 Vector Formulation::spreads() const {

@@ -140,7 +140,15 @@ Basis Lift::settle(const Sample& sample, Index outputs, std::vector<double>& coe
   Basis basis = map_.basis;
   if (basis.kernel.approximation == Approximation::none) {
     basis.support = keep_used(outputs, coefficients);
-    if (!basis.kernel.is_precomputed()) basis.vectors = copy_rows(*sample.matrix(), basis.support);
+    if (!basis.kernel.is_precomputed()) {
+      basis.vectors = copy_rows(*sample.matrix(), basis.support);
+    } else if (outputs == sample.outputs()) {  // an audit needs them, and will have no matrix
+      const Eigen::MatrixXd table = as_vector(coefficients).reshaped(basis.size(), outputs);
+      const Eigen::MatrixXd products = table.transpose().lazyProduct(
+          make_precomputed_values(sample.matrix(), sample.origins(basis.support))
+              ->combine(basis.support, first_indices(basis.size()), table));
+      basis.products.assign(products.data(), products.data() + products.size());
+    }
   } else {
     Eigen::Map<Eigen::MatrixXd> table(coefficients.data(), basis.size(), outputs);
     for (Index k = 0; k < outputs; ++k) table.col(k) = on_basis(map_, table.col(k));

@@ -80,6 +80,12 @@ Mixing from_tikhonov(Eigen::MatrixXd tikhonov, const Vector& sizes) {
 
 }  // namespace
 
+Eigen::MatrixXd invert_costs(const std::vector<double>& costs, Index features) {
+  const Eigen::MatrixXd matrix = matrix_of(costs, features);
+  require_invertible(matrix);
+  return matrix.partialPivLu().inverse();
+}
+
 std::optional<Mixing> find_mixing(const Options& options, const Vector& sizes) {
   const Index features = sizes.size();
   if (options.regularization && !options.regularization->tikhonov.empty())

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "fit/validate.hpp"
+#include "linalg/memory.hpp"
 #include "wasserfit/errors.hpp"
 
 namespace wasserfit {
@@ -17,18 +18,6 @@ void require_count(std::size_t count, Index expected, const std::string& what) {
   if (std::cmp_equal(count, expected)) return;
   throw InvalidInput("expected " + std::to_string(expected) + " " + what + ", but got " +
                      std::to_string(count));
-}
-
-Vector checked_weights(std::span<const double> given, Index rows) {
-  if (given.empty()) return Vector::Ones(rows);
-  require_count(given.size(), rows, "values of sample_weight, one a row");
-  for (const double weight : given) {
-    require(weight >= 0 && weight < infinity, "sample_weight", "finite and not negative", weight);
-  }
-  const double total = as_vector(given).sum();
-  if (total == 0) throw InvalidInput("every sample_weight is zero; at least one must be positive");
-  require(total < infinity, "the sum of sample_weight", "finite", total);
-  return as_vector(given);
 }
 
 Outcomes checked_outcomes(const Dataset& data, Index rows) {
@@ -111,6 +100,18 @@ void require_weight_on_labels(const Outcomes& outcomes, const ClassWeight& rule)
 }
 
 }  // namespace
+
+Vector checked_weights(std::span<const double> given, Index rows) {
+  if (given.empty()) return std::move(large_vector(rows).setOnes());
+  require_count(given.size(), rows, "values of sample_weight, one a row");
+  for (const double weight : given) {
+    require(weight >= 0 && weight < infinity, "sample_weight", "finite and not negative", weight);
+  }
+  const double total = as_vector(given).sum();
+  if (total == 0) throw InvalidInput("every sample_weight is zero; at least one must be positive");
+  require(total < infinity, "the sum of sample_weight", "finite", total);
+  return as_vector(given);
+}
 
 Outcomes Outcomes::select_rows(const Indices& rows) const {
   return {targets(Eigen::all, picking(rows)), weights(picking(rows)), classes, class_values,

@@ -25,6 +25,9 @@ struct Outcomes {
   [[nodiscard]] Outcomes select_rows(const Indices& rows) const;
 };
 
+/// Those given, or ones. Throws InvalidInput.
+Vector checked_weights(std::span<const double> given, Index rows);
+
 /// Of data to fit to, in which each class must have weight. Throws InvalidInput.
 Outcomes outcomes_to_fit(const Dataset& data, Index rows, Task task,
                          const ClassWeight& class_weight);

@@ -103,6 +103,14 @@ Task validate(const Options& options, Index features) {
   require(options.max_iter >= 1, "max_iter", "at least 1", options.max_iter);
   require(options.threads >= 0, "threads", "at least 0", options.threads);
   validate_costs(options, features);
+  if (options.radius_rule == RadiusRule::profile &&
+      (options.kernel || options.regularization || options.label_cost != infinity ||
+       !(std::holds_alternative<Logistic>(options.loss) ||
+         std::holds_alternative<Squared>(options.loss)))) {
+    throw InvalidInput(
+        "the profile radius is for the logistic or squared loss of a linear model, with an "
+        "infinite label cost");
+  }
   if (options.kernel) validate_kernel(options, *options.kernel);
   if (options.regularization) validate_regularization(options, *options.regularization, features);
   for (const Index feature : options.indicators) {

@@ -116,6 +116,10 @@ class PairTiler final : public Tiler {
         break;
       case Pairing::minimum:
         pair_dense(right, values, kMinimum);
+        break;
+      case Pairing::largest_distance:
+        pair_dense(right, values, kAbsolute,
+                   [](auto one, auto other) { return simd::max(one, other); });
     }
     sides_.function->apply(values, std::ssize(right) * kLanes);
   }
@@ -139,8 +143,8 @@ class PairTiler final : public Tiler {
     right_.is_sparse() ? pair_sparse(right, values, kProduct) : pair_dense(right, values, kProduct);
   }
 
-  template <class Term>
-  void pair_dense(RowList right, double* values, Term term) const {
+  template <class Term, class Merge = std::plus<>>
+  void pair_dense(RowList right, double* values, Term term, Merge merge = {}) const {
     constexpr Index kRows = 4;  // with kPacks, as many sums as the registers hold
     constexpr Index kPacks = 3;
     const Index count = std::ssize(right);
@@ -158,8 +162,8 @@ class PairTiler final : public Tiler {
           for (Index s = 0; s < used; ++s, line += kLanes) {
 #pragma GCC unroll 12
             for (Index k = 0; k < kRows * kPacks; ++k)
-              sums[k] +=
-                  term(simd::load<Pack>(line + k % kPacks * kWidth), rows[k / kPacks][columns[s]]);
+              sums[k] = merge(sums[k], term(simd::load<Pack>(line + k % kPacks * kWidth),
+                                            rows[k / kPacks][columns[s]]));
           }
 #pragma GCC unroll 12
           for (Index k = 0; k < kRows * kPacks; ++k) {

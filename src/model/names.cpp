@@ -20,6 +20,7 @@ constexpr std::array<std::string_view, 5> kStatuses = {"optimal", "constant", "n
 
 constexpr std::array<std::string_view, 7> kScorings = {
     "accuracy", "auc", "average_precision", "log_loss", "mae", "rmse", "pinball"};
+constexpr std::array<std::string_view, 2> kRules = {"auto", "profile"};
 constexpr std::array<std::string_view, 2> kSpaces = {"feature", "input"};
 constexpr std::array<std::string_view, 2> kPenalties = {"l2", "l1"};
 constexpr std::array<std::string_view, 3> kApproximations = {"none", "fourier", "nystroem"};
@@ -88,6 +89,12 @@ std::string_view name_of(Approximation approximation) {
 
 Approximation approximation_from_name(std::string_view name) {
   return static_cast<Approximation>(position_of(kApproximations, name, "approximation"));
+}
+
+std::string_view name_of(RadiusRule rule) { return kRules.at(static_cast<std::size_t>(rule)); }
+
+RadiusRule radius_rule_from_name(std::string_view name) {
+  return static_cast<RadiusRule>(position_of(kRules, name, "radius_rule"));
 }
 
 Scoring scoring_from_name(std::string_view name) {

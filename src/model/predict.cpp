@@ -81,6 +81,20 @@ std::vector<double> scores_of(const std::optional<Basis>& basis,
   return scores;
 }
 
+Eigen::MatrixXd function_products(const Model& model) {
+  const Basis& basis = model.basis.value();
+  const Index outputs = model.outputs();
+  if (basis.kernel.is_precomputed()) {
+    if (std::ssize(basis.products) != outputs * outputs)
+      throw InvalidInput("the model does not hold its functions' norms");
+    return as_vector(basis.products).reshaped(outputs, outputs);
+  }
+  const Eigen::MatrixXd table = as_vector(model.coefficients).reshaped(basis.size(), outputs);
+  const bool is_orthonormal = basis.kernel.approximation == Approximation::fourier;
+  return table.transpose().lazyProduct(
+      is_orthonormal ? table : combine_basis(basis, view_of(basis.vectors.view()), table));
+}
+
 bool Model::has_probabilities() const { return std::holds_alternative<Logistic>(options.loss); }
 
 std::vector<double> decision_function(const Model& model, const Features& features) {

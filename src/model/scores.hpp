@@ -1,7 +1,7 @@
 #pragma once
 
 #include "linalg/matrix.hpp"
-#include "wasserfit/kernels.hpp"
+#include "wasserfit/model.hpp"
 
 namespace wasserfit {
 
@@ -9,5 +9,8 @@ namespace wasserfit {
 std::vector<double> scores_of(const std::optional<Basis>& basis,
                               std::span<const double> coefficients,
                               std::span<const double> intercepts, const MatrixPtr& matrix);
+
+/// The inner products of a kernel model's functions.
+Eigen::MatrixXd function_products(const Model& model);
 
 }  // namespace wasserfit

@@ -14,6 +14,7 @@ inline Json migrate(Json model, int version) {
     model.at("schema")["decimal_comma"] = false;
   }
   if (version < 3) {
+    model.at("options")["radius_rule"] = "auto";
     model.at("options")["kernel"] = nullptr;
     model.at("options")["radius_space"] = "feature";
     model.at("options")["regularization"] = nullptr;

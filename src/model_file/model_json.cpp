@@ -61,6 +61,7 @@ void record_fields(const auto& field, Is<Basis> auto& basis) {
   field("mixing", basis.mixing);
   field("support", basis.support);
   field("vectors", basis.vectors);
+  field("products", basis.products);
 }
 
 template <class Value>
@@ -140,6 +141,9 @@ struct Reader {
   static void decode(const Json& from, RadiusSpace& value) {
     value = radius_space_from_name(text(from));
   }
+  static void decode(const Json& from, RadiusRule& value) {
+    value = radius_rule_from_name(text(from));
+  }
   static void decode(const Json& from, PenaltyKind& value) {
     value = penalty_from_name(text(from));
   }
@@ -195,6 +199,7 @@ void option_fields(const auto& field, auto& options) {
   std::visit([&](auto& loss) { loss_fields(field, loss); }, options.loss);
   field("task", options.task);
   field("radius", options.radius);
+  field("radius_rule", options.radius_rule);
   field("norm", options.norm);
   field("label_cost", options.label_cost);
   field("metric", options.metric);

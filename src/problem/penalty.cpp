@@ -15,6 +15,18 @@ double length_of(const Entries& entries, Norm norm) {
 
 }  // namespace
 
+Norm norm_from_order(double order) {
+  return order == 2 ? Norm::two : order == 1 ? Norm::one : Norm::max;
+}
+
+Vector steepest_direction(const Vector& vector, Norm norm) {
+  Vector direction = norm == Norm::two ? vector : Vector(vector.cwiseSign());
+  if (norm == Norm::one)
+    direction = (vector.array().abs() == length(vector, Norm::max)).select(direction, 0);
+  const double size = length(direction, norm);
+  return size > 0 ? Vector(direction / size) : direction;
+}
+
 Norm dual(Norm norm) {
   if (norm == Norm::two) return norm;
   return norm == Norm::one ? Norm::max : Norm::one;

@@ -6,8 +6,14 @@ namespace wasserfit {
 
 enum class Norm { one, two, max };
 
+/// For 1, 2 or infinity.
+Norm norm_from_order(double order);
 Norm dual(Norm norm);
 double length(const Vector& vector, Norm norm);
+
+/// Of length 1 in this norm, and with the largest product with the vector; 0 for 0. Entries that
+/// tie share alike.
+Vector steepest_direction(const Vector& vector, Norm norm);
 
 /// What moving mass adds to the worst case: budget times a price that is at least `size`. A
 /// classical penalty has the same form, with alpha over the total weight for a budget.

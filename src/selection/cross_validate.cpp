@@ -33,6 +33,7 @@ Index best_trial(const Selection& selection) {
 
 Options with_kernel(Options options, const Search& search, Index position) {
   options.radius.reset();
+  options.radius_rule = RadiusRule::automatic;
   options.label_cost = infinity;
   if (!search.kernels.empty()) options.kernel = search.kernels[position];
   return options;

@@ -37,9 +37,7 @@ Scales find_scales(const Formulation& formulation) {
     scales.erasing_radius = std::max(scales.erasing_radius, transport / lipschitz(problem.risk));
     if (!formulation.classifies() || transport == 0) continue;
     // The direction of unit size that gains most.
-    if (penalty.norm == Norm::max) direction = direction.cwiseSign();
-    if (penalty.norm == Norm::one)
-      direction = (direction.array().abs() == transport).select(direction, 0);
+    direction = steepest_direction(direction, penalty.norm);
     Eigen::ArrayXd places =
         problem.scores(direction / penalty.size(direction)).cwiseProduct(problem.design.signs());
     if (problem.design.has_intercept()) places -= problem.weights.dot(places.matrix());

@@ -1,4 +1,4 @@
-"""The examples of the README and the kernel guide run, but for those that build the project."""
+"""The examples of the README and the guides run, but for those that build the project."""
 
 import re
 import shutil
@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
+PAGES = ("README.md", "docs/kernels.md", "docs/audits.md")
 
 
 def examples(language, page="README.md"):
@@ -23,7 +24,7 @@ def test_the_shell_and_python_examples(tmp_path):
         if not script.startswith("make "):
             subprocess.run(["sh", "-ec", script], cwd=tmp_path, check=True)
     assert (tmp_path / "predictions.csv").read_text().startswith("prediction,")
-    for script in examples("python") + examples("python", "docs/kernels.md"):
+    for script in [text for page in PAGES for text in examples("python", page)]:
         subprocess.run([sys.executable, "-W", "error", "-c", script], cwd=tmp_path, check=True)
 
 

@@ -9,8 +9,8 @@
 
 namespace wasserfit {
 
-/// What is summed over the features of two rows.
-enum class Pairing { product, squared_distance, absolute_distance, minimum };
+/// What is summed over the features of two rows; the last takes the largest instead, of dense rows.
+enum class Pairing { product, squared_distance, absolute_distance, minimum, largest_distance };
 
 /// Where rows may be.
 struct Extent {

@@ -1,0 +1,189 @@
+#include "wasserfit/audit.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "audit/distance.hpp"
+#include "audit/worst_case.hpp"
+#include "linalg/memory.hpp"
+#include "linalg/vectors.hpp"
+#include "problem/require.hpp"
+#include "wasserfit/errors.hpp"
+
+namespace wasserfit {
+namespace {
+
+// Theorem 42's knapsack: the mass that a budget takes to the boundary from one of its sides.
+class Crossing {
+ public:
+  Crossing(const Subject& subject, const Vector& standings, double side) : prices_(large_vector(standings.size())) {
+    const double label_cost = subject.options().label_cost;
+    there_ = sum_rows(prices_.size(), 4, [&](auto at) {
+      const auto distance = side * at(standings);
+      at.set(prices_, distance > 0 ? simd::min(distance, label_cost) : at.all(infinity));
+      return distance > 0 ? at.all(0) : at(subject.weights());
+    });
+    ladder_.emplace(prices_, subject.weights());
+  }
+
+  double mass_at(double budget) {
+    const double mass = there_ + ladder_.value().spend(budget).mass;
+    return mass > 1 - kRounding ? 1 : mass;
+  }
+
+  double budget_for(double mass) {
+    const Ladder::Rung rung = ladder_.value().take_mass(std::max(0.0, mass - there_));
+    return there_ + rung.mass < mass - kRounding ? infinity : rung.total;
+  }
+
+ private:
+  static constexpr double kRounding = 1e-12;  // of a sum of weights
+
+  Vector prices_;
+  double there_ = 0;
+  std::optional<Ladder> ladder_;
+};
+
+double mean_error(const Subject& subject) {
+  return sum_rows(subject.weights().size(), 2,
+                  [&](auto at) { return at(subject.weights()) * simd::abs(at(subject.points())); });
+}
+
+}  // namespace
+
+struct Audit::State {
+  State(const Model& model, const Dataset& data, const Options& options,
+        std::optional<Index> output)
+      : subject(model, data, options, output) {}
+
+  template <class Body>
+  void on_threads(const Body& body) {
+    with_threads(subject.options().threads, 8 * static_cast<double>(subject.weights().size()), {},
+                 body);
+  }
+
+  // To the wrong side for 0, and to the right one for 1.
+  Crossing& crossing(Index which) {
+    if (!crossings[0]) {
+      on_threads([&] {
+        const Vector standings = subject.standings();
+        parallel_for(2,
+                     [&](Index k) { crossings[k].emplace(subject, standings, k == 0 ? 1 : -1); });
+      });
+    }
+    return crossings[which].value();
+  }
+
+  WorstCase& worst_case() {
+    return worst ? *worst : worst.emplace(subject);
+  }
+
+  Subject subject;
+  std::array<std::optional<Crossing>, 2> crossings;
+  std::optional<WorstCase> worst;
+};
+
+Audit::Audit(const Model& model, const Dataset& data, const Options& options,
+             std::optional<Index> output) {
+  keep_freed_memory();
+  with_threads(options.threads,
+               stored_values(data.features) * static_cast<double>(model.basis ? model.width() : 1),
+               options.interrupt,
+               [&] { state_ = std::make_unique<State>(model, data, options, output); });
+}
+
+Audit::Audit(Audit&& other) noexcept = default;
+Audit::~Audit() = default;
+
+std::vector<Interval> Audit::bounds(std::span<const double> radii) {
+  const Subject& subject = state_->subject;
+  const double error = subject.classifies() ? 0 : mean_error(subject);
+  std::vector<Interval> intervals;
+  for (const double radius : radii) {
+    const double budget = subject.lifted(radius);
+    intervals.push_back(
+        subject.classifies()
+            ? Interval{1 - state_->crossing(1).mass_at(budget), state_->crossing(0).mass_at(budget)}
+            : Interval{std::max(0.0, error - budget * subject.size()),
+                       error + budget * subject.size()});
+    intervals.back().lower = std::min(intervals.back().lower, intervals.back().upper);
+  }
+  return intervals;
+}
+
+double Audit::breaking_radius(double limit) {
+  const Subject& subject = state_->subject;
+  require(limit >= 0 && (limit <= 1 || !subject.classifies()), "limit",
+          subject.classifies() ? "a share from 0 to 1" : "at least 0", limit);
+  if (subject.classifies()) return subject.lowered(state_->crossing(0).budget_for(limit));
+  const double room = limit - mean_error(subject);
+  return room > 0 ? subject.lowered(room / subject.size()) : 0;
+}
+
+double Audit::telling_radius() {
+  const double error = bounds(std::array{0.0})[0].upper;
+  const double radius =
+      breaking_radius(state_->subject.classifies() ? std::min(1.0, error + 0.25) : 2 * error);
+  return radius > 0 && radius < infinity ? radius : 1;
+}
+
+std::vector<double> Audit::worst_case_loss(std::span<const double> radii) {
+  std::vector<double> values;
+  state_->on_threads([&] {
+    for (const double radius : radii) values.push_back(state_->worst_case().value(state_->subject.lifted(radius)));
+  });
+  return values;
+}
+
+Distribution Audit::worst_case_distribution(double radius) {
+  return state_->worst_case().distribution(state_->subject.lifted(radius));
+}
+
+RobustLoss Audit::robust_loss(double radius) const {
+  return state_->worst_case().with_whole_rows(state_->subject.lifted(radius));
+}
+
+std::vector<double> Audit::feature_shares() const {
+  const Subject& subject = state_->subject;
+  const Model& model = subject.model();
+  if (model.basis) return {};
+  Vector shares = Vector::Zero(model.features);
+  for (Index k = 0; k < model.outputs(); ++k) {
+    if (!subject.has_rivals() && k != subject.output()) continue;
+    const Vector coefficients = as_vector(model.coefficients_of(k));
+    const Vector harms =
+        coefficients.cwiseProduct(subject.geometry().steepest_move(coefficients)).cwiseAbs();
+    if (harms.sum() > 0) shares += harms / harms.sum();
+  }
+  if (shares.sum() > 0) shares /= shares.sum();
+  return {shares.begin(), shares.end()};
+}
+
+std::vector<double> Audit::row_standings() const {
+  const Subject& subject = state_->subject;
+  const Vector standings = subject.classifies() ? subject.standings() : subject.points();
+  return {standings.begin(), standings.end()};
+}
+
+double Audit::distance_to(const Dataset& other, const DistanceOptions& how) const {
+  const Subject& subject = state_->subject;
+  if (subject.model().basis && subject.options().radius_space == RadiusSpace::feature)
+    throw InvalidInput(
+        "the distance between data sets is in input space, so a kernel model's radius must be too");
+  const Vector targets = subject.targets_of(other, view_of(other.features)->rows());
+  const auto with_targets = [](const Dataset& data, const Vector& values) {
+    return Dataset{data.features, std::span(values.data(), values.size()), data.sample_weight};
+  };
+  return distance_in(subject.geometry(), with_targets(subject.data(), subject.targets()),
+                     with_targets(other, targets), subject.options(), how);
+}
+
+// A flip at the farthest row's distance is never cheaper than a move.
+double Audit::neutral_label_cost() const {
+  const Subject& subject = state_->subject;
+  const double cost =
+      subject.classifies() ? subject.standings().cwiseAbs().maxCoeff() : 1 / subject.feature_size();
+  return cost > 0 && cost < infinity ? cost : 1;
+}
+
+}  // namespace wasserfit

@@ -20,11 +20,11 @@ h1 { font-size: 1.6rem; line-height: 1.2; } h2 { font-size: 1.15rem; margin: 2re
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
 th, td { padding: .3rem .5rem; border-bottom: 1px solid var(--line); text-align: right; }
 th { overflow-wrap: normal; } th:first-child, td:first-child { text-align: left; padding-left: 0; }
-td.bar { width: 45%; } td.bar div { height: .8rem; background: var(--worst); } td.share { white-space: nowrap; }
+td.bar { width: 45%; } td.bar div { height: .8rem; background: var(--worst); } td.share, .rows td:first-child { white-space: nowrap; }
 svg { width: 100%; font-size: 13px; fill: currentColor; } polyline { fill: none; stroke-width: 2.5; }
 .grid { stroke: var(--line); } .band { fill: #8882; } .shift { stroke: currentColor; stroke-dasharray: 5 4; }
 .worst { stroke: var(--worst); color: var(--worst); } .best { stroke: var(--best); color: var(--best); }
-@media (max-width: 480px) { svg { font-size: 17px; } }
+@media (max-width: 480px) { svg { font-size: 17px; } td.bar { width: 20%; } }
 </style>
 )";
 
@@ -112,9 +112,9 @@ std::string rows_section(const Findings& findings) {
       tag("h2", "The rows that it goes for") +
       tag("p",
           classifies
-              ? "These are right now, and the cheapest to make wrong."
+              ? "The model gets these right, and they are the cheapest to make wrong."
               : "Any row's error can grow at the same price. These have the largest already.") +
-      "<table>" +
+      R"(<table class="rows">)" +
       row("th",
           {"Line", "Target", classifies ? "Distance to the boundary" : "Prediction less target"});
   for (const Index i : leaders(merits))

@@ -16,7 +16,8 @@ namespace {
 // Theorem 42's knapsack: the mass that a budget takes to the boundary from one of its sides.
 class Crossing {
  public:
-  Crossing(const Subject& subject, const Vector& standings, double side) : prices_(large_vector(standings.size())) {
+  Crossing(const Subject& subject, const Vector& standings, double side)
+      : prices_(large_vector(standings.size())) {
     const double label_cost = subject.options().label_cost;
     there_ = sum_rows(prices_.size(), 4, [&](auto at) {
       const auto distance = side * at(standings);
@@ -74,9 +75,7 @@ struct Audit::State {
     return crossings[which].value();
   }
 
-  WorstCase& worst_case() {
-    return worst ? *worst : worst.emplace(subject);
-  }
+  WorstCase& worst_case() { return worst ? *worst : worst.emplace(subject); }
 
   Subject subject;
   std::array<std::optional<Crossing>, 2> crossings;
@@ -130,7 +129,8 @@ double Audit::telling_radius() {
 std::vector<double> Audit::worst_case_loss(std::span<const double> radii) {
   std::vector<double> values;
   state_->on_threads([&] {
-    for (const double radius : radii) values.push_back(state_->worst_case().value(state_->subject.lifted(radius)));
+    for (const double radius : radii)
+      values.push_back(state_->worst_case().value(state_->subject.lifted(radius)));
   });
   return values;
 }

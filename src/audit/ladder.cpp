@@ -10,14 +10,15 @@
 namespace wasserfit {
 namespace {
 
-constexpr Index kMostBuckets = 4096;
+constexpr Index kMostBuckets = 16384;
 
 // Of a number that is not negative: it rises with the number, about as its logarithm does.
 std::int64_t rank_of(double size) { return std::bit_cast<std::int64_t>(size); }
 
 }  // namespace
 
-Ladder::Ladder(const Vector& values, const Vector& weights) : values_(values), weights_(weights), rows_(values.size()) {
+Ladder::Ladder(const Vector& values, const Vector& weights)
+    : values_(values), weights_(weights), rows_(values.size()) {
   constexpr double kMost = std::numeric_limits<double>::max();
   const auto [largest, lowest] = reduce_rows<2>(values.size(), 4, [&](auto at) {
     const auto value = simd::abs(at(values)) <= kMost ? at(values) : at.all(0);
@@ -34,7 +35,8 @@ Ladder::Ladder(const Vector& values, const Vector& weights) : values_(values), w
   starts_.assign(buckets + 2, 0);
   below_.resize(buckets + 2);
   for (Index i = 0; i < values.size(); ++i) {
-    const Index own = std::min<Index>((rank_of(std::abs(values[i] + lift) + floor) - rank_of(floor)) >> shift, buckets - 1);
+    const Index own = std::min<Index>(
+        (rank_of(std::abs(values[i] + lift) + floor) - rank_of(floor)) >> shift, buckets - 1);
     const bool counts = std::abs(weights[i] > 0 ? values[i] : kMost) < kMost;
     const Index home = buckets + (own - buckets) * static_cast<Index>(counts);
     homes[i] = static_cast<std::uint16_t>(home);
@@ -45,7 +47,8 @@ Ladder::Ladder(const Vector& values, const Vector& weights) : values_(values), w
   below_.pop_back();
   for (Index k = 0; k < buckets; ++k) {
     starts_[k + 1] += starts_[k];
-    below_[k + 1] = {below_[k].mass + below_[k + 1].mass, below_[k].total + below_[k + 1].total, std::numeric_limits<double>::infinity()};
+    below_[k + 1] = {below_[k].mass + below_[k + 1].mass, below_[k].total + below_[k + 1].total,
+                     std::numeric_limits<double>::infinity()};
   }
   Indices next = starts_;
   for (Index i = 0; i < values.size(); ++i) rows_[next[homes[i]]++] = static_cast<std::uint32_t>(i);
@@ -60,8 +63,10 @@ Ladder::Rung Ladder::climb(double Rung::*measure, double amount) {
   const Index bucket = above - below_.begin() - 1;
   std::vector<Item>& items = sorted_[bucket];
   if (items.empty()) {
-    for (Index k = starts_[bucket]; k < starts_[bucket + 1]; ++k) items.push_back({values_[rows_[k]], weights_[rows_[k]]});
-    if (!std::ranges::is_sorted(items, {}, &Item::value)) std::ranges::sort(items, {}, &Item::value);
+    for (Index k = starts_[bucket]; k < starts_[bucket + 1]; ++k)
+      items.push_back({values_[rows_[k]], weights_[rows_[k]]});
+    if (!std::ranges::is_sorted(items, {}, &Item::value))
+      std::ranges::sort(items, {}, &Item::value);
   }
   Rung rung = below_[bucket];
   for (const auto [value, weight] : items) {

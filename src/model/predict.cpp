@@ -5,6 +5,7 @@
 #include "kernels/basis.hpp"
 #include "linalg/eigen_kernels.hpp"
 #include "linalg/matrix.hpp"
+#include "linalg/memory.hpp"
 #include "linalg/passes.hpp"
 #include "model/scores.hpp"
 #include "wasserfit/errors.hpp"
@@ -38,7 +39,10 @@ std::vector<double> linear_scores(std::span<const double> coefficients,
     throw InvalidInput("the data has " + std::to_string(columns) + " features, but the model has " +
                        std::to_string(std::ssize(coefficients) / outputs));
   }
-  std::vector<double> scores(matrix.rows() * outputs);
+  std::vector<double> scores;
+  scores.reserve(matrix.rows() * outputs);
+  prefer_huge_pages(scores.data(), matrix.rows() * outputs);
+  scores.resize(matrix.rows() * outputs);
   Vector products(outputs == 1 ? 0 : matrix.rows());
   double* const column = outputs == 1 ? scores.data() : products.data();
   const Blocks blocks(matrix.rows(), matrix.pass_cost() * static_cast<double>(outputs));

@@ -193,7 +193,8 @@ void add_audit(CLI::App& app, AuditCommand& audit) {
   add(app, "--against", audit.against, "OTHER_DATA",
       "Measure the distance to this data, and bound the error at it");
   add(app, "--subsample", audit.subsample, "N", "Estimate that distance from N rows of each file");
-  add(app, "--label", audit.label, "CLASS", "Audit one class against the rest, or one label");
+  add(app, "--label", audit.label, "CLASS",
+      "Audit the loss of one class against the rest, or one of several labels");
   add(app, "--report", audit.report, "FILE.html", "Write a report that needs no network");
   add(app, "--worst-case", audit.worst_case, "FILE",
       "Write the weighted rows that have the worst-case loss");

@@ -110,6 +110,8 @@ Shift measure_shift(const AuditCommand& command, const Findings& findings, Audit
   const Labelled other(reading, findings.model);
   Shift shift{other.examples.path,
               audit.distance_to(other.dataset(), {.subsample = command.subsample})};
+  if (std::holds_alternative<Squared>(findings.options.loss))
+    shift.root_mean_square = audit.distance_to(other.dataset(), {2, command.subsample});
   shift.is_estimate = command.subsample && *command.subsample < std::max(other.examples.rows(),
                                                                          findings.examples.rows());
   shift.bounds = shift.distance < infinity
@@ -140,7 +142,8 @@ void look_ahead(const AuditCommand& command, Audit& audit, bool with_losses, Fin
 // At the one radius given, else at the observed shift, else at the model's own.
 double radius_of_worst_case(const AuditCommand& command, const Findings& findings) {
   if (command.radii.size() == 1) return command.radii[0];
-  if (command.radii.empty() && findings.shift) return findings.shift->distance;
+  if (command.radii.empty() && findings.shift)
+    return findings.shift->root_mean_square.value_or(findings.shift->distance);
   if (command.radii.empty() && findings.model.radius > 0) return findings.model.radius;
   refuse("--worst-case needs exactly one --radius");
 }

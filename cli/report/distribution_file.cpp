@@ -31,7 +31,7 @@ std::string date_text(double days) {
 }
 
 std::string target_text(const Findings& findings, double target) {
-  if (!findings.model.is_classifier() || !findings.label.empty()) return fmt::to_string(target);
+  if (!findings.model.is_classifier() || findings.model.multi_label) return fmt::to_string(target);
   return to_string(findings.model.classes[static_cast<std::size_t>(target)]);
 }
 

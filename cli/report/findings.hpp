@@ -15,6 +15,8 @@ struct Outlook {
 struct Shift {
   std::string path;
   double distance = 0;
+  /// Of order 2, which is what the squared loss's radius means.
+  std::optional<double> root_mean_square = std::nullopt;
   bool is_estimate = false;
   bool has_picked_label_cost = false;
   Interval bounds = {};

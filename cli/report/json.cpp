@@ -26,6 +26,8 @@ std::string audit_json(const Findings& findings) {
                        {"lower", shift->bounds.lower},
                        {"upper", number(shift->bounds.upper)},
                        {"error", shift->error}};
+    if (shift->root_mean_square)
+      json["against"]["distance_of_order_2"] = number(*shift->root_mean_square);
   }
   json["notes"] = caveats(findings);
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';

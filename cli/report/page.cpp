@@ -151,11 +151,9 @@ std::string audit_page(const Findings& findings) {
   for (const std::string& note : caveats(findings)) notes += tag("li", note);
   return std::string(kHead) + tag("title", title) + tag("h1", title) +
          tag("p",
-             fmt::format("On the {} rows of {}, the model's {}{} is {}.", findings.examples.rows(),
+             fmt::format("On the {} rows of {}, the model's {} is {}.", findings.examples.rows(),
                          printable(findings.examples.path), findings.measure(),
-                         findings.label.empty()
-                             ? ""
-                             : " for " + quote(findings.label) + " against the rest",
+
                          show_error(findings, findings.error))) +
          bounds_section(findings) + features_section(findings) + rows_section(findings) +
          guarantee_section(findings) +

@@ -50,11 +50,28 @@ std::string describe_shift(const Findings& findings, const Shift& shift) {
 std::vector<std::string> caveats(const Findings& findings) {
   std::vector<std::string> notes;
   if (findings.shift && findings.shift->has_picked_label_cost) {
-    notes.push_back(
-        fmt::format("At an infinite label cost the two data sets would be infinitely far apart, so "
-                    "it was set to {:.4g}, the least that leaves the bounds on the {} as they "
-                    "were. --label-cost sets another.",
-                    findings.options.label_cost, findings.measure()));
+    notes.push_back(fmt::format(
+        "At an infinite label cost two data sets are as a rule infinitely far apart, so it was set "
+        "to {:.4g}{}. The worst-case loss allows for it too. --label-cost sets another.",
+        findings.options.label_cost,
+        findings.model.basis
+            ? ""
+            : fmt::format(", the least that leaves the bounds on the {} as they were",
+                          findings.measure())));
+  }
+  if (findings.shift && findings.shift->root_mean_square) {
+    notes.push_back(fmt::format(
+        "For the squared loss, the shift counts as a radius of {:.4g}: its distance of order 2.",
+        *findings.shift->root_mean_square));
+  }
+  if (!findings.label.empty()) {
+    notes.push_back(findings.model.multi_label
+                        ? fmt::format("All figures are for the label {} alone, which a worst-case "
+                                      "file has as its only target, 0 or 1.",
+                                      quote(findings.label))
+                        : fmt::format("The loss is that of {} against the rest; the error rate is "
+                                      "that of the predicted class.",
+                                      quote(findings.label)));
   }
   if (findings.shift) {
     notes.emplace_back(
@@ -87,9 +104,9 @@ std::vector<std::string> caveats(const Findings& findings) {
 std::string audit_summary(const Findings& findings) {
   const Outlook& asked = findings.asked;
   std::string text = fmt::format(
-      "Audited {} on {} ({} rows){}. Its {} there is {}.\n{}\n\n", findings.model_path,
+      "Audited {} on {} ({} rows). Its {} there is {}.\n{}\n\n", findings.model_path,
       findings.examples.path, findings.examples.rows(),
-      findings.label.empty() ? "" : fmt::format(", for {} against the rest", quote(findings.label)),
+
       findings.measure(), show_error(findings, findings.error), describe_adversary(findings));
   text += fmt::format("  {:>10}{:>12}{:>12}{}\n", "radius", "best case", "worst case",
                       asked.losses.empty()

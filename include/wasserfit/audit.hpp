@@ -15,8 +15,8 @@ struct Interval {
 /// Weighted rows, each made from one of the audited ones.
 struct Distribution {
   Rows features;
-  /// A class is its position in `Model::classes`. With one output picked from several, 1 stands for
-  /// its class or label and 0 for the rest.
+  /// A class is its position in `Model::classes`. A flip away from one of several classes goes
+  /// to the likeliest other. Of several labels, this is the one picked, as 0 or 1.
   std::vector<double> targets;
   std::vector<double> weights;
   std::vector<Index> origins;
@@ -56,8 +56,8 @@ class Audit {
  public:
   /// The model and the data outlive it. A classifier's targets are positions in `Model::classes`.
   /// Of `options` it reads the loss, norm, label cost, metric, feature costs, radius space and
-  /// `tol`; a classifier's label cost may be 0. `output` picks one class against the rest, or one
-  /// label.
+  /// `tol`; a classifier's label cost may be 0. `output` picks one label, or for audits of a loss
+  /// one class against the rest.
   Audit(const Model& model, const Dataset& data, const Options& options,
         std::optional<Index> output = std::nullopt);
   Audit(const Model& model, const Dataset& data) : Audit(model, data, model.options) {}

@@ -75,6 +75,7 @@ std::pair<nb::object, std::vector<Remark>> encode_table(const Schema& schema,
 
 void bind_tables(nb::module_& module) {
   nb::class_<ColumnEncoding>(module, "ColumnEncoding")
+      .def_prop_ro("kind", [](const ColumnEncoding& self) { return name_of(self.kind); })
       .def("__getstate__",
            [](const ColumnEncoding& self) {
              return EncodingState(self.name, name_of(self.kind), self.fill, self.day_first,

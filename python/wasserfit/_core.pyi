@@ -89,7 +89,9 @@ class Options:
     max_iter: int
     threads: int
 
-class ColumnEncoding: ...
+class ColumnEncoding:
+    @property
+    def kind(self) -> str: ...
 
 class Schema:
     decimal_comma: bool

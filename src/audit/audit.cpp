@@ -149,7 +149,7 @@ std::vector<double> Audit::feature_shares() const {
   if (model.basis) return {};
   Vector shares = Vector::Zero(model.features);
   for (Index k = 0; k < model.outputs(); ++k) {
-    if (!subject.has_rivals() && k != subject.output()) continue;
+    if (subject.has_output() && k != subject.output()) continue;
     const Vector coefficients = as_vector(model.coefficients_of(k));
     const Vector harms =
         coefficients.cwiseProduct(subject.geometry().steepest_move(coefficients)).cwiseAbs();

@@ -57,17 +57,18 @@ Subject::Subject(const Model& model, const Dataset& data, Options options,
   targets_ = targets_of(data, rows);
   weights_ = checked_weights(data.sample_weight, rows);
   weights_ *= 1 / weights_.sum();
+  if (output_ && has_rivals()) positive_ = static_cast<double>(*output_);
   if (output_) {
     const std::vector<double> scores =
         scores_of(model.basis, model.coefficients_of(*output_),
                   std::span(model.intercepts).subspan(*output_, 1), matrix_);
     points_ = large_vector(rows);
     for_rows(rows, 2, [&, signs = classifies()](auto at) {
-      at.set(points_, signs ? (2 * at(targets_) - 1) * at(scores) : at(scores) - at(targets_));
+      at.set(points_, signs ? (at(targets_) == positive_ ? at(scores) : -at(scores))
+                            : at(scores) - at(targets_));
     });
-  } else {
-    scores_ = scores_of(model.basis, model.coefficients, model.intercepts, matrix_);
   }
+  if (has_rivals()) scores_ = scores_of(model.basis, model.coefficients, model.intercepts, matrix_);
   find_sizes();
   if (model.basis && options_.radius_space == RadiusSpace::input) {
     const Basis& basis = *model.basis;
@@ -85,7 +86,6 @@ Vector Subject::targets_of(const Dataset& data, Index rows) const {
                        std::to_string(rows) + " rows, but got " +
                        std::to_string(data.targets.size()));
   const auto classes = static_cast<double>(model_.multi_label ? 2 : model_.classes.size());
-  const bool picks_class = output_ && model_.outputs() > 1 && !model_.multi_label;
   const Index first = model_.multi_label ? output() : 0;
   Vector targets = large_vector(rows);
   for (Index i = 0; i < rows; ++i) {
@@ -97,14 +97,13 @@ Vector Subject::targets_of(const Dataset& data, Index rows) const {
     if (!is_valid)
       require(false, "each target",
               classes > 0 ? "the position of one of the model's classes" : "finite", target);
-    targets[i] =
-        picks_class ? static_cast<double>(target == static_cast<double>(*output_)) : target;
+    targets[i] = target;
   }
   return targets;
 }
 
 void Subject::find_sizes() {
-  const Index count = output_ ? 1 : model_.outputs();
+  const Index count = has_rivals() ? model_.outputs() : 0;
   const Eigen::MatrixXd products = model_.basis ? function_products(model_) : Eigen::MatrixXd();
   const auto size_of = [&](Index one, std::optional<Index> other) {
     if (model_.basis) {
@@ -116,7 +115,7 @@ void Subject::find_sizes() {
     return geometry_.size(coefficients);
   };
   sizes_.setZero(count, count);
-  if (output_) sizes_(0, 0) = size_of(*output_, std::nullopt);
+  if (output_) feature_size_ = size_of(*output_, std::nullopt);
   for (Index j = 0; j < count; ++j) {
     for (Index k = 0; k < j; ++k) sizes_(j, k) = sizes_(k, j) = size_of(j, k);
   }
@@ -126,8 +125,18 @@ Index Subject::output() const {
   if (!output_)
     throw InvalidInput(
         "each of the model's classes has a loss of its own, against the rest; pick one as the "
-        "label");
+        "label (on the command line, --label)");
   return *output_;
+}
+
+double Subject::flipped_target(Index row) const {
+  if (targets_[row] != positive_) return positive_;
+  if (!has_rivals()) return 0;
+  Vector scores = as_vector(scores_).segment(row * model_.outputs(), model_.outputs());
+  scores[output()] = -infinity;
+  Index likeliest = 0;
+  scores.maxCoeff(&likeliest);
+  return static_cast<double>(likeliest);
 }
 
 const Vector& Subject::points() const {
@@ -146,7 +155,7 @@ double Subject::size() const {
 
 Vector Subject::standings() const {
   Vector distances = large_vector(weights_.size());
-  if (output_) {
+  if (!has_rivals()) {
     for_rows(distances.size(), 4, [&, size = feature_size()](auto at) {
       at.set(distances, at(points_) != 0 ? at(points_) / size : at.all(0));
     });

@@ -28,11 +28,15 @@ class Subject {
 
   /// The one function that is audited. Throws InvalidInput if there are several.
   [[nodiscard]] Index output() const;
-  [[nodiscard]] bool has_rivals() const { return !output_; }
+  [[nodiscard]] bool has_output() const { return output_.has_value(); }
+  /// +1 for its class or label, else -1.
+  [[nodiscard]] double sign_of(double target) const { return target == positive_ ? 1 : -1; }
+  /// A row's target once that sign is flipped.
+  [[nodiscard]] double flipped_target(Index row) const;
   /// Its margins or residuals.
   [[nodiscard]] const Vector& points() const;
   /// The most that a move of cost 1 changes it: of the features alone, and of a whole row.
-  [[nodiscard]] double feature_size() const { return sizes_(0, 0); }
+  [[nodiscard]] double feature_size() const { return feature_size_; }
   [[nodiscard]] double size() const;
 
   /// Each row's distance from the boundary, negative if it is wrong. Among several classes, a wrong
@@ -44,6 +48,7 @@ class Subject {
   [[nodiscard]] double lowered(double radius) const;
 
  private:
+  [[nodiscard]] bool has_rivals() const { return model_.outputs() > 1 && !model_.multi_label; }
   void find_sizes();
 
   const Model& model_;
@@ -56,7 +61,9 @@ class Subject {
   Vector targets_;
   std::vector<double> scores_;  ///< of all outputs, if they are rivals
   Vector points_;
-  Eigen::MatrixXd sizes_;  ///< of the one function, or of the difference of each two rivals
+  double positive_ = 1;
+  double feature_size_ = 0;
+  Eigen::MatrixXd sizes_;  ///< of the difference of each two rivals
   std::optional<Growth> growth_;
 };
 

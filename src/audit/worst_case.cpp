@@ -186,8 +186,8 @@ Distribution WorstCase::as_rows(const std::vector<Atom>& atoms) const {
   Distribution result;
   std::vector<double> steps;
   for (const auto& [row, weight, flipped, move] : atoms) {
-    const double target = flipped ? 1 - subject_.targets()[row] : subject_.targets()[row];
-    steps.push_back(subject_.classifies() ? (2 * target - 1) * move : move);
+    const double target = flipped ? subject_.flipped_target(row) : subject_.targets()[row];
+    steps.push_back(subject_.classifies() ? subject_.sign_of(target) * move : move);
     result.targets.push_back(target + move * unit.target);
     result.weights.push_back(weight);
     result.origins.push_back(row);

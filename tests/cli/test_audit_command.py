@@ -76,6 +76,20 @@ def test_against_picks_a_label_cost_that_leaves_the_bounds_alone(command, tables
     )
 
 
+def test_the_squared_loss_on_other_data_is_bounded_at_the_distance_of_order_two(command, tables):
+    tables[0].loc[0, "size"] += 20000
+    command.write("outlier.csv", tables[0].to_csv(index=False))
+    result = command.json("audit", "r.json", "now.csv", "--against", "outlier.csv")
+    flags = (
+        "--radius",
+        result["against"]["distance_of_order_2"],
+        "--label-cost",
+        result["label_cost"],
+    )
+    bound = command.json("audit", "r.json", "now.csv", *flags)["worst_case_loss"][0]
+    assert command.json("evaluate", "r.json", "outlier.csv")["rmse"] ** 2 <= bound
+
+
 def test_the_report_is_one_file_and_keeps_text_as_text(command, tables):
     command.run("audit", "c.json", "now.csv", "--against", "later.csv", "--report", "a.html")
     page = (command.folder / "a.html").read_text()

@@ -8,8 +8,11 @@ from numpy.testing import assert_allclose
 from sklearn import linear_model, svm
 from sklearn.base import is_classifier
 from sklearn.compose import make_column_transformer
+from sklearn.decomposition import PCA
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.exceptions import NotFittedError
+from sklearn.feature_selection import SelectKBest
+from sklearn.impute import SimpleImputer
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics import log_loss
 from sklearn.metrics.pairwise import rbf_kernel
@@ -113,6 +116,30 @@ def test_rows_come_back_in_the_callers_units_where_they_can(step, costs, transfo
     ) == pytest.approx(worst.value)
 
 
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [StandardScaler(copy=False)],
+        [SimpleImputer(), StandardScaler()],
+        [StandardScaler(), PCA(2)],
+        [SelectKBest(k=2)],
+        [
+            make_column_transformer(
+                (make_pipeline(SimpleImputer(), StandardScaler()), slice(0, 2)),
+                remainder="passthrough",
+            )
+        ],
+    ],
+)
+def test_rows_keep_what_the_model_does_not_see(steps):
+    model = make_pipeline(*steps, linear_model.LogisticRegression()).fit(X.copy(), CLASSES)
+    given = X.copy()
+    worst = audit.worst_case_distribution(model, given, CLASSES, 1e-4, loss="hinge")
+    assert not worst.transformed
+    assert 0 < np.abs(worst.X - X[worst.origin]).max() < 0.01
+    assert (given == X).all()
+
+
 def test_the_radius_is_what_the_last_step_sees():
     table = TABLE.drop(columns="colour")
     model = make_pipeline(StandardScaler(), linear_model.LogisticRegression()).fit(table, CLASSES)
@@ -134,6 +161,7 @@ def test_the_radius_is_what_the_last_step_sees():
             "cannot audit RandomForestClassifier",
         ),
         (linear_model.PoissonRegressor(), np.abs(Y), "PoissonRegressor, whose predictions"),
+        (linear_model.SGDOneClassSVM(), Y, "SGDOneClassSVM"),
         (linear_model.RANSACRegressor(), Y, "RANSACRegressor"),
         (linear_model.Ridge(), X[:, :2], "several targets"),
         (svm.SVC(kernel="sigmoid"), CLASSES, "'sigmoid'"),

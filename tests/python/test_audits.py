@@ -255,9 +255,13 @@ def test_several_classes():
         assert audit.worst_case_loss(model, X, y, 0.01, label=k) == pytest.approx(
             model.worst_case_loss_[k]
         )
-    assert_array_equal(
-        np.unique(audit.worst_case_distribution(model, X, y, 0.1, label=2).y), [0, 1]
-    )
+    assert audit.risk_bounds(model, X, y, 0.1, label=1) == audit.risk_bounds(model, X, y, 0.1)
+    worst = audit.worst_case_distribution(model, X, y, 0.1, label=2, label_cost=0.4)
+    flipped = worst.y != y[worst.origin]
+    assert flipped.any()
+    assert_array_equal(worst.y[flipped] == 2, y[worst.origin][flipped] != 2)
+    again = audit.worst_case_loss(model, worst.X, worst.y, 0, label=2, sample_weight=worst.weights)
+    assert again == pytest.approx(worst.value)
     with pytest.raises(ValueError, match="pick one as the label"):
         audit.worst_case_loss(model, X, y, 0.1)
 

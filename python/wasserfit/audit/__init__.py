@@ -13,7 +13,7 @@ loss, delta, epsilon, quantile, norm, label_cost, metric, feature_costs, radius_
 sample_weight : array-like of shape (n_samples,)
     The rows' weights. A model's ``class_weight`` is not inherited.
 label : a class, or a label's number
-    Picks one class against the rest, or one of several labels.
+    Picks one of several labels, or for audits of a loss one class against the rest.
 tol : float, default=1e-6
     How near a worst-case distribution gets to a worst case that is only approached.
 """

@@ -25,7 +25,7 @@ class Distribution:
     Attributes
     ----------
     X, y, weights
-        The atoms; the weights add up to 1. With ``label``, ``y`` is 1 for it and 0 for the rest.
+        The atoms; the weights add up to 1. Of several labels, ``y`` is the one picked.
     origin : ndarray of int
         The position of the row that each atom came from.
     distance : ndarray

@@ -66,7 +66,8 @@ def wasserstein_distance(
     options.metric = metric
     if feature_costs is not None:
         set_feature_costs(options, feature_costs, np.shape(X1)[1], names)
-    first, second = column_or_1d(y1), column_or_1d(y2)
+    first, second = (column_or_1d(y) for y in (y1, y2))
+    first, second = (np.array(y.tolist()) if y.dtype == object else y for y in (first, second))
     targets = np.concatenate([first, second])
     if task == "classification":
         if (first.dtype.kind in "biuf") != (second.dtype.kind in "biuf"):

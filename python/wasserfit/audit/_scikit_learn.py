@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse
 from sklearn import linear_model, svm
-from sklearn.base import is_classifier
+from sklearn.base import is_classifier, is_outlier_detector
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.kernel_ridge import KernelRidge
 
@@ -45,7 +45,7 @@ def require_auditable(model: Any) -> None:
     )
     if isinstance(model, _WITH_A_LINK):
         raise _refuse(model, ", whose predictions pass through a link function")
-    if not (is_linear or isinstance(model, others)):
+    if not (is_linear or isinstance(model, others)) or is_outlier_detector(model):
         raise _refuse(model)
 
 

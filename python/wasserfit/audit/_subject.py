@@ -122,8 +122,7 @@ class Subject:
         output = None if label is None else int(_positions(np.array([label]), classes)[0])
         if core.multi_label:
             return np.ascontiguousarray(y, dtype=np.float64), output
-        if len(classes) == 2 or label is None:
-            self.classes, output = classes, None
+        self.classes, output = classes, output if len(classes) > 2 else None
         if isinstance(last, Model) and last._takes_raw_tables():
             y = respell_classes(y, classes)
         return _positions(y, classes), output
@@ -135,7 +134,7 @@ class Subject:
             y = y.astype(int) if self.classes is None else self.classes[y.astype(int)]
         encoded = list(getattr(self.estimator, "encoded_names_", ()))
         if encoded:
-            differs = encoded != list(getattr(self.estimator, "feature_names_in_", encoded))
+            differs = any(column.kind != "number" for column in self.estimator._schema["encodings"])
             return _pipelines.like(self.seen, X, encoded), y, differs or bool(self.steps)
         if self.steps:
             origins = _safe_indexing(indexable(self.given)[0], found.origins)

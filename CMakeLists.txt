@@ -6,6 +6,7 @@ set(WASSERFIT_COMMAND ${PROJECT_IS_TOP_LEVEL} CACHE STRING
   "Build the wasserfit command: ON, OFF, or AUTO for where its libraries are found")
 option(WASSERFIT_PYTHON "Build the Python extension" OFF)
 option(WASSERFIT_TESTS "Build the C++ tests and examples" OFF)
+option(WASSERFIT_UNITY "Compile each folder as one unit" OFF)
 option(WASSERFIT_FUZZ "Link the fuzz targets to libFuzzer; needs Clang" OFF)
 option(WASSERFIT_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
@@ -35,6 +36,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
+include(cmake/unity.cmake)
 add_subdirectory(src)
 if(WASSERFIT_COMMAND)
   add_subdirectory(cli)

@@ -32,7 +32,7 @@ build: .venv/build.done
 sanitize: .venv/test.done
 	@scripts/install_packages libgtest-dev
 	cmake -S . -B build/sanitize -G Ninja --log-level=WARNING -DWASSERFIT_SANITIZE=ON \
-	  -DWASSERFIT_TESTS=ON -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_CXX_FLAGS="-O1 -g1"
+	  -DWASSERFIT_UNITY=ON -DWASSERFIT_TESTS=ON -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_CXX_FLAGS="-O1 -g1"
 	cmake --build build/sanitize --parallel $(JOBS) \
 	  --target wasserfit_tests quick_start fuzz_table fuzz_libsvm fuzz_model
 	ctest --test-dir build/sanitize --output-on-failure
@@ -61,12 +61,14 @@ CPP_FILES = $(shell find include src cli python tests examples benchmarks -name 
 
 lint: .venv/lint.done
 	@scripts/install_packages clang-format clang-tidy libomp-dev libgtest-dev
-	@$(MAKE) --no-print-directory build TESTS=ON
+	cmake -S . -B build/lint -G Ninja --log-level=WARNING -DWASSERFIT_UNITY=ON -DWASSERFIT_TESTS=ON \
+	  -DWASSERFIT_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/$(VENV)/python
 	clang-format --dry-run --Werror $(CPP_FILES)
 	$(VENV)/ruff check
 	$(VENV)/ruff format --check
 	$(VENV)/mypy
-	printf "%s\n" $(filter %.cpp,$(CPP_FILES)) | xargs -P $(JOBS) -n 1 clang-tidy --quiet -p $(BUILD)
+	sed -n 's/^ *"file": "\(.*\)".*/\1/p' build/lint/compile_commands.json | grep -v /site-packages/ | \
+	  sort -u | xargs -d '\n' -P $(JOBS) -n 1 clang-tidy --quiet --config-file=.clang-tidy -p build/lint
 
 format: .venv/lint.done
 	@scripts/install_packages clang-format

@@ -17,6 +17,7 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS input/*.cpp)
 add_library(wasserfit_input STATIC ${sources})
+unify_folders(wasserfit_input)
 target_include_directories(wasserfit_input PUBLIC .)
 target_include_directories(wasserfit_input SYSTEM PRIVATE ${WASSERFIT_CSV_INCLUDE_DIR})
 target_link_libraries(wasserfit_input
@@ -25,6 +26,7 @@ target_link_libraries(wasserfit_input
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp output/*.cpp report/*.cpp)
 add_executable(wasserfit_command ${sources})
+unify_folders(wasserfit_command)
 set_target_properties(wasserfit_command PROPERTIES
   OUTPUT_NAME wasserfit RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_include_directories(wasserfit_command SYSTEM PRIVATE ${WASSERFIT_JSON_INCLUDE_DIR})

@@ -5,6 +5,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS
   bindings/arrays.cpp bindings/audits.cpp bindings/fitting.cpp bindings/kernels.cpp bindings/module.cpp bindings/tables.cpp)
+unify_folders(_core)
 target_link_libraries(_core PRIVATE wasserfit::wasserfit)
 
 if(SKBUILD)

@@ -25,9 +25,7 @@ target_compile_features(wasserfit PUBLIC cxx_std_20)
 target_include_directories(wasserfit PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_include_directories(wasserfit SYSTEM PRIVATE ${WASSERFIT_JSON_INCLUDE_DIR})
 target_link_libraries(wasserfit PRIVATE $<BUILD_INTERFACE:wasserfit_settings> OpenMP::OpenMP_CXX)
-if(WASSERFIT_SANITIZE AND NOT WASSERFIT_FUZZ)  # clang-tidy could not read it in the usual build
-  target_precompile_headers(wasserfit PRIVATE <Eigen/Core> <algorithm> <map> <memory> <random> <variant>)
-endif()
+unify_folders(wasserfit)
 set_source_files_properties(model/names.cpp PROPERTIES
   COMPILE_DEFINITIONS WASSERFIT_VERSION="${PROJECT_VERSION}")
 

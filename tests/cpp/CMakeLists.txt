@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(wasserfit_tests ${sources})
+unify_folders(wasserfit_tests)
 target_link_libraries(wasserfit_tests PRIVATE wasserfit::wasserfit wasserfit_settings GTest::gtest_main)
 foreach(widest baseline avx512)
   add_test(NAME library_up_to_${widest} COMMAND wasserfit_tests --gtest_brief=1)

@@ -9,7 +9,7 @@
 namespace wasserfit {
 namespace {
 
-constexpr Index kFewRows = 1000;
+constexpr Index kRowsFactoredWhole = 1000;
 constexpr double kFlopsInEntry = 8;  // that a matrix product does while an entry of K is read
 
 }  // namespace
@@ -25,7 +25,7 @@ Index RidgeInverse::next_rank() const {
 
 bool RidgeInverse::takes_whole(Index rank) const {
   const auto rows = static_cast<double>(kernel_.order());
-  return is_whole_ || kernel_.order() <= kFewRows ||
+  return is_whole_ || kernel_.order() <= kRowsFactoredWhole ||
          (3 * rank > kernel_.order() && 40 * rows * rows < memory_limit());
 }
 

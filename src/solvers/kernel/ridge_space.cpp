@@ -10,8 +10,8 @@ namespace wasserfit {
 namespace {
 
 constexpr Index kMostDirections = 200;
-constexpr Index kMostEntries = Index{1} << 25;
-constexpr int kPatience = 50;          // steps in which the estimate must halve
+constexpr Index kMostKeptValues = Index{1} << 25;
+constexpr int kMostIdleSteps = 50;     // steps in which the estimate must halve
 constexpr double kWidestRatio = 1e15;  // between the ridge and K, either way
 
 // Where a rising function crosses 0, or else the nearer limit: the Illinois method.
@@ -87,7 +87,7 @@ bool RidgeSpace::extend(const Problem& problem, const Vector& residuals) {
     direction -= direction.sum() / level.sum() * level;
   }
   if (std::ssize(directions_) >=
-      std::clamp<Index>(kMostEntries / problem.rows(), 8, kMostDirections)) {
+      std::clamp<Index>(kMostKeptValues / problem.rows(), 8, kMostDirections)) {
     Vector best = combine(directions_);
     directions_.clear();
     products_.clear();
@@ -153,7 +153,7 @@ void RidgeSpace::solve(const Problem& problem, Judge& judge, double aim) {
       best = estimate;
       idle = 0;
     }
-    if (estimate > aim * 0.5 && idle < kPatience && judge.has_steps_to_spare() &&
+    if (estimate > aim * 0.5 && idle < kMostIdleSteps && judge.has_steps_to_spare() &&
         judge.allows_step(estimate) && extend(problem, residuals)) {
       continue;
     }

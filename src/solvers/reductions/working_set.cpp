@@ -8,7 +8,7 @@
 namespace wasserfit {
 namespace {
 
-constexpr int kMostRounds = 50;
+constexpr int kMostSets = 50;
 constexpr Index kFirstSize = 40;
 
 // Any balanced slopes will do to rank the columns; these are the squared loss's.
@@ -44,7 +44,7 @@ void solve_on_working_set(const Problem& problem, Judge& judge, const Method& in
   Indices columns = nonzeros(judge.coefficients());
   Vector gradient = first_gradient(problem, judge);
   Index more = kFirstSize;
-  for (int round = 0; round < kMostRounds && judge.has_steps_to_spare(); ++round) {
+  for (int round = 0; round < kMostSets && judge.has_steps_to_spare(); ++round) {
     columns = choose_columns(problem, columns, gradient, more);
     if (3 * std::ssize(columns) > 2 * problem.columns()) return;
     const Problem small = problem.select_columns(columns);
@@ -60,7 +60,7 @@ void solve_on_working_set(const Problem& problem, Judge& judge, const Method& in
     gradient = dual.gradient;
     const double tight = gradient(picking(columns)).cwiseAbs().maxCoeff();
     const Index violated = (gradient.array().abs() > tight).count();
-    if (round < kMostRounds / 5) {
+    if (round < kMostSets / 5) {
       std::erase_if(columns, [&](Index j) {
         return judge.coefficients()[j] == 0 && std::abs(gradient[j]) < 0.8 * tight;
       });

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(wasserfit VERSION 0.3.0 LANGUAGES CXX
+project(wasserfit VERSION 0.4.0 LANGUAGES CXX
         DESCRIPTION "Certified Wasserstein-robust machine learning")
 
 set(WASSERFIT_COMMAND ${PROJECT_IS_TOP_LEVEL} CACHE STRING

@@ -3,8 +3,11 @@
 The tests use them as an independent judge, and the benchmarks hand them to generic solvers.
 """
 
+import itertools
+
 import cvxpy as cp
 import numpy as np
+import scipy.sparse
 
 CLASSIFICATION_LOSSES = ("logistic", "hinge", "smooth_hinge")
 DUAL_NORM = {1: np.inf, 2: 2, np.inf: 1}
@@ -117,3 +120,101 @@ def conic_program(
         return cp.Problem(cp.Minimize(cp.norm(cp.multiply(np.sqrt(p), residuals)) + radius * size))
     L, lip = loss_and_modulus(loss, **loss_parameters)
     return cp.Problem(cp.Minimize(p @ L(residuals) + radius * lip * size))
+
+
+def _support_function(sets, directions):
+    """For each row, the support function of the sets at some direction, and that direction."""
+    rows, size = directions.shape
+    total, split = 0, 0
+    for one in sets:
+        kind = type(one).__name__
+        if kind == "Box":
+            for sign, bound in ((-1, one.lower), (1, one.upper)):
+                bounds = np.broadcast_to(np.asarray(bound, dtype=float), size)
+                finite = np.isfinite(bounds)
+                if finite.any():
+                    tolls = cp.Variable((rows, finite.sum()), nonneg=True)
+                    total += sign * tolls @ bounds[finite]
+                    split += sign * tolls @ scipy.sparse.eye(size, format="csr")[finite]
+        elif kind == "Polyhedron":
+            tolls = cp.Variable((rows, len(one.b)), nonneg=True)
+            total, split = total + tolls @ np.asarray(one.b), split + tolls @ np.asarray(one.A)
+        else:
+            tolls = cp.Variable((rows, size if kind == "Ball" else len(one.shape)))
+            part = tolls if kind == "Ball" else tolls @ np.asarray(one.shape)
+            radius, norm = (one.radius, DUAL_NORM[one.norm]) if kind == "Ball" else (1, 2)
+            total += part @ np.broadcast_to(one.center, size) + radius * cp.norm(
+                tolls, norm, axis=1
+            )
+            split += part
+    return total, split
+
+
+def affine_pieces(loss, *, epsilon=0.1, quantile=0.5, **_):
+    if not isinstance(loss, str):
+        return list(zip(loss.slopes, loss.offsets, strict=True))
+    return {
+        "hinge": [(-1, 1), (0, 0)],
+        "absolute": [(-1, 0), (1, 0)],
+        "epsilon_insensitive": [(-1, -epsilon), (0, 0), (1, -epsilon)],
+        "pinball": [(-quantile, 0), (1 - quantile, 0)],
+    }[loss]
+
+
+def support_program(
+    X,
+    y,
+    *,
+    classify,
+    loss,
+    radius,
+    support,
+    norm=2,
+    label_cost=np.inf,
+    metric="separable",
+    fit_intercept=True,
+    feature_costs=None,
+    sample_weight=None,
+    fixed=None,
+    **loss_parameters,
+):
+    """Theorem 14(i) for labels of +1 and -1, or Theorem 4(i), with the arguments of `conic_program`."""
+    rows, features = X.shape
+    p = np.ones(rows) if sample_weight is None else np.asarray(sample_weight, dtype=float)
+    if fixed is None:
+        w, b = cp.Variable(features), cp.Variable() if fit_intercept else 0.0
+    else:
+        w, b = cp.Constant(np.ravel(fixed[0])), float(np.ravel(fixed[1])[0])
+    points, signs = (X, y) if classify else (np.column_stack([X, y]), np.ones(rows))
+    whole = w if classify else cp.hstack([w, np.array([-1.0])])
+    costs = np.ones(features) if feature_costs is None else np.asarray(feature_costs, dtype=float)
+    price, s = cp.Variable(nonneg=True), cp.Variable(rows)
+    constraints = []
+    flips = (0, 1) if classify and label_cost < np.inf else (0,)
+    for flip, (slope, offset) in itertools.product(flips, affine_pieces(loss, **loss_parameters)):
+        if slope == 0:
+            constraints.append(offset <= s)
+            continue
+        slopes = (1 - 2 * flip) * slope * signs
+        directions = cp.outer(slopes, whole)
+        largest, paid = _support_function(
+            support if isinstance(support, list) else [support], directions
+        )
+        u = directions - paid
+        value = largest + cp.sum(cp.multiply(u, points), axis=1) + slopes * b + offset
+        constraints.append(value - (label_cost * price if flip else 0) <= s)
+        if costs.ndim == 2:
+            priced = u[:, :features] @ np.linalg.inv(costs)
+        else:
+            priced = u[:, :features] @ scipy.sparse.diags(1 / np.where(costs > 0, costs, np.inf))
+            constraints += [u[:, j] == 0 for j in np.flatnonzero(costs == 0)]
+        if not classify and label_cost < np.inf:
+            if metric == "joint":
+                priced = cp.hstack([priced, u[:, features:] / label_cost])
+            else:
+                constraints.append(cp.abs(u[:, features]) <= label_cost * price)
+        if norm == 1:
+            constraints += [priced <= price, -priced <= price]
+        else:
+            constraints.append(cp.norm(priced, DUAL_NORM[norm], axis=1) <= price)
+    return cp.Problem(cp.Minimize(radius * price + p @ s / p.sum()), constraints)

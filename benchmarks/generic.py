@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from conic_model import CLASSIFICATION_LOSSES, conic_program
+from conic_model import CLASSIFICATION_LOSSES, conic_program, support_program
 from datasets import load
 from measure import Table, geometric_mean, isolated, milliseconds, time_wasserfit, times
 
@@ -42,7 +42,8 @@ OTHER_SHAPES = [
 
 def solve_time(X, y, parameters, solver, optimum):
     classify = parameters["loss"] in CLASSIFICATION_LOSSES
-    program = conic_program(X, y, classify=classify, for_scs=solver == "SCS", **parameters)
+    make = support_program if "support" in parameters else conic_program
+    program = make(X, y, classify=classify, for_scs=solver == "SCS", **parameters)
     program.get_problem_data(solver)
     yield None
     best = np.inf

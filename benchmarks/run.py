@@ -21,6 +21,8 @@ SECTIONS = (
     "kernel_peers",
     "kernel_scale",
     "audits",
+    "support",
+    "networks",
     "slow",
 )
 PACKAGES = ("scikit-learn", "clarabel", "ecos", "scs", "skglm", "rehline", "pot")

@@ -99,6 +99,11 @@ void add_ball_options(CLI::App& app, FitCommand& fit) {
       ->allow_extra_args(false);
   add(app, "--feature-cost-matrix", fit.feature_cost_matrix, "FILE",
       "A table with an invertible matrix C: a move dx costs the norm of C dx");
+  add(app, "--support", fit.support, "SET",
+      "Where the data cannot leave: box:LOW:HIGH or range (the data's) for all columns,\n"
+      "NAME=LOW:HIGH or NAME=range for one, indicators, ball:CENTER:RADIUS[:NORM] or FILE.json.\n"
+      "May be repeated. Indicators stay from 0 to 1, and the default loss is hinge or absolute")
+      ->allow_extra_args(false);
 }
 
 void add_kernel_options(CLI::App& app, KernelFlags& kernel) {
@@ -119,14 +124,40 @@ void add_kernel_options(CLI::App& app, KernelFlags& kernel) {
 
 void add_classical_options(CLI::App& app, FitCommand& fit) {
   app.option_defaults()->group("A classical penalty instead of the adversary");
-  add(app, "--penalty", fit.classical.penalty, "l2|l1",
-      "Ridge or lasso: minimise the summed loss plus alpha times this [l2]");
-  add(app, "--alpha", fit.classical.alpha, "A", "Its weight [cross-validated]");
+  add(app, "--penalty", fit.classical.penalty, "NAME",
+      "l2 (default) or l1: minimise the summed loss plus alpha times this.\nFor a network: "
+      "spectral (default), macs, mars, lasso or tikhonov, beside the mean loss");
+  add(app, "--alpha", fit.classical.alpha, "A",
+      "Its weight [cross-validated; for a network a light one]");
   add(app, "--alphas", fit.search.alphas, "A,B,...", "The weights to try [20, scaled to the data]")
       ->delimiter(',')
       ->allow_extra_args(false);
   add(app, "--tikhonov", fit.classical.tikhonov, "FILE",
       "A table with a matrix G: the penalty is the squared norm of G w");
+}
+
+void add_network_options(CLI::App& app, NetworkFlags& flags) {
+  app.option_defaults()->group(
+      "A network, with --penalty, --alpha, --seed, and --max-iter for its epochs [200]");
+  add(app, "--hidden", flags.hidden, "A,B,...|none", "The sizes of its hidden layers");
+  Network& settings = flags.settings;
+  for (CLI::Option* option :
+       {add(app, "--activation", flags.activation, "NAME",
+            "relu (default), tanh, sigmoid, softmax or elu"),
+        add(app, "--learning-rate", settings.learning_rate, "X",
+            "In units of a step that is sized from the data [1, or less if that diverges]"),
+        add(app, "--schedule", flags.schedule, "NAME", "cosine (default), constant or inverse"),
+        add(app, "--momentum", settings.momentum, "X", "From 0 to below 1 [0.9]"),
+        add(app, "--batch-size", settings.batch_size, "N",
+            "The rows of a step [200, or less on scarce data]"),
+        add(app, "--n-iter-no-change", settings.n_iter_no_change, "N",
+            "The epochs without a gain of --tol that make a stall [10]"),
+        app.add_flag("--early-stopping", settings.early_stopping,
+                     "Keep the weights that do best on rows set aside"),
+        add(app, "--validation-fraction", settings.validation_fraction, "X",
+            "Their share [0.1]")}) {
+    option->each([&flags](const std::string& /*value*/) { flags.has_settings = true; });
+  }
 }
 
 void add_search_options(CLI::App& app, SearchFlags& search) {
@@ -168,12 +199,13 @@ void add_fit(CLI::App& app, FitCommand& fit) {
   add_ball_options(app, fit);
   add_kernel_options(app, fit.kernel);
   add_classical_options(app, fit);
+  add_network_options(app, fit.network);
   add_search_options(app, fit.search);
   add_data(app, fit.data);
   add_column_options(app, fit.data);
   app.option_defaults()->group("The solver");
-  add(app, "--tol", fit.options.tol, "X", "The relative duality gap at which to stop [1e-6]");
-  add(app, "--max-iter", fit.options.max_iter, "N", "The most solver steps [1000]");
+  add(app, "--tol", fit.tol, "X", "The relative duality gap at which to stop [1e-6]");
+  add(app, "--max-iter", fit.max_iter, "N", "The most solver steps [1000]");
   add(app, "--threads", fit.options.threads, "N",
       "The number of threads; the model does not depend on it [all]");
   app.add_flag("-v,--verbose", fit.verbose, "Print every step to standard error");
@@ -212,6 +244,8 @@ void add_audit(CLI::App& app, AuditCommand& audit) {
   add(app, "--feature-cost", audit.feature_costs, "NAME=C",
       "The cost of moving a feature; inf fixes it in place; may be repeated")
       ->allow_extra_args(false);
+  add(app, "--support", audit.support, "SET|none", "Where the data cannot leave; may be repeated")
+      ->allow_extra_args(false);
   add(app, "--radius-space", audit.radius_space, "feature|input",
       "For a kernel model [input with --against]");
   add(app, "--tol", audit.tol, "X",
@@ -246,8 +280,8 @@ int run_program(int count, char** arguments) {
   add_data(predict_app, predict.data);
 
   EvaluateCommand evaluate;
-  CLI::App& evaluate_app =
-      *app.add_subcommand("evaluate", "Score a model: accuracy and AUC, or MAE, RMSE and R2");
+  CLI::App& evaluate_app = *app.add_subcommand(
+      "evaluate", "Score a model: accuracy, AUC and average precision, or MAE, RMSE and R2");
   add(evaluate_app, "MODEL", evaluate.model, " ", "A model file")->required();
   evaluate_app.add_flag("--json", evaluate.json, "Print one JSON object");
   add_data(evaluate_app, evaluate.data);

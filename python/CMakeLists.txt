@@ -3,8 +3,9 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS
-  bindings/arrays.cpp bindings/audits.cpp bindings/fitting.cpp bindings/kernels.cpp bindings/module.cpp bindings/tables.cpp)
+file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOSTRIP
+  ${bindings})
 unify_folders(_core)
 target_link_libraries(_core PRIVATE wasserfit::wasserfit)
 

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "commands/fit_options.hpp"
+#include "commands/support_flags.hpp"
 #include "input/text.hpp"
 #include "output/streams.hpp"
 #include "report/findings.hpp"
@@ -26,7 +27,8 @@ struct Labelled {
   Targets targets;
 };
 
-Options adversary_for(const AuditCommand& command, const Model& model, const Examples& examples) {
+Options adversary_for(const AuditCommand& command, const Model& model, const Labelled& data) {
+  const Examples& examples = data.examples;
   Options options = model.options;
   LossParameters parameters = parameters_of(options.loss);
   parameters.delta = command.delta.value_or(parameters.delta);
@@ -45,6 +47,12 @@ Options adversary_for(const AuditCommand& command, const Model& model, const Exa
     options.feature_costs =
         feature_costs(command.feature_costs, examples, model.schema, options.feature_costs);
     options.feature_cost_matrix.clear();
+  }
+  if (!command.support.empty()) {
+    options.support =
+        parse_support(command.support, examples, model.schema, data.targets.quantities());
+    if (!options.support.empty() && command.loss.empty() && !is_piecewise_affine(options.loss))
+      options.loss = model.is_classifier() ? Loss(Hinge{}) : Absolute{};
   }
   return options;
 }
@@ -85,6 +93,7 @@ double error_of(Audit& audit) { return audit.bounds(std::array{0.0})[0].upper; }
 double plain_error(const Findings& findings, const Dataset& data, std::optional<Index> output) {
   Options exact = findings.options;
   exact.label_cost = infinity;
+  exact.support.clear();
   Audit audit(findings.model, data, exact, output);
   return error_of(audit);
 }
@@ -108,8 +117,9 @@ Shift measure_shift(const AuditCommand& command, const Findings& findings, Audit
   ReadOptions reading = command.data;
   reading.path = command.against;
   const Labelled other(reading, findings.model);
-  Shift shift{other.examples.path,
-              audit.distance_to(other.dataset(), {.subsample = command.subsample})};
+  Shift shift{other.examples.path, naming_outside_rows(other.examples, findings.model.schema, [&] {
+                return audit.distance_to(other.dataset(), {.subsample = command.subsample});
+              })};
   if (std::holds_alternative<Squared>(findings.options.loss))
     shift.root_mean_square = audit.distance_to(other.dataset(), {2, command.subsample});
   shift.is_estimate = command.subsample && *command.subsample < std::max(other.examples.rows(),
@@ -131,9 +141,14 @@ void look_ahead(const AuditCommand& command, Audit& audit, bool with_losses, Fin
     end = std::max(end, 1.15 * findings.shift->distance);
   if (end == 0) end = audit.telling_radius();
   std::vector<double> radii;
-  for (int k = 0; k <= kCurvePoints; ++k)
-    radii.push_back(end * std::pow(static_cast<double>(k) / kCurvePoints, 2));
+  // Within a support, each of a regressor's points takes a search.
+  const int points = findings.model.is_classifier() || findings.options.support.empty()
+                         ? kCurvePoints
+                         : kCurvePoints / 10;
+  for (int k = 0; k <= points; ++k)
+    radii.push_back(end * std::pow(static_cast<double>(k) / points, 2));
   findings.curve = outlook_at(radii, audit, false);
+  findings.is_tight = audit.is_tight();
   findings.shares = audit.feature_shares();
   findings.standings = audit.row_standings();
   findings.blurred_columns = blurred_columns(findings.examples, findings.shares);
@@ -169,28 +184,35 @@ int run(const AuditCommand& command) {
   if (!command.report.empty() && command.report == command.worst_case)
     refuse("--report and --worst-case need two different files");
   if (command.subsample && command.against.empty()) refuse("--subsample is for --against");
-  for (const std::string& path : {command.report, command.worst_case})
+  for (const std::string& path : {command.report, command.worst_case}) {
     check_output_path(path, {command.model, command.data.path, command.against});
+    check_output_path(path, command.support);
+  }
   const Model model = load(command.model).model;
   const std::optional<Index> output = output_for(command.label, model);
   const Labelled data(command.data, model);
-  Findings findings{command.model, model, data.examples,
-                    adversary_for(command, model, data.examples), output ? command.label : ""};
+  Findings findings{command.model, model, data.examples, adversary_for(command, model, data),
+                    output ? command.label : ""};
 
+  const auto audit_data = [&] {
+    return naming_outside_rows(data.examples, model.schema, [&] {
+      return Audit(model, data.dataset(), findings.options, output);
+    });
+  };
   const bool picks_cost =
       !command.against.empty() && !command.label_cost && findings.options.label_cost == infinity;
   if (picks_cost) {
-    findings.options.label_cost =
-        Audit(model, data.dataset(), findings.options, output).neutral_label_cost();
+    findings.options.label_cost = audit_data().neutral_label_cost();
     if (command.metric.empty()) findings.options.metric = Metric::separable;
   }
-  Audit audit(model, data.dataset(), findings.options, output);
-  findings.error = findings.options.label_cost == 0 ? plain_error(findings, data.dataset(), output)
-                                                    : error_of(audit);
+  Audit audit = audit_data();
+  findings.error = findings.options.label_cost == 0 || !findings.options.support.empty()
+                       ? plain_error(findings, data.dataset(), output)
+                       : error_of(audit);
   if (!command.against.empty())
     findings.shift.emplace(measure_shift(command, findings, audit, output)).has_picked_label_cost =
         picks_cost;
-  look_ahead(command, audit, output || model.outputs() == 1, findings);
+  look_ahead(command, audit, output || model.outputs() == 1 || model.options.network, findings);
 
   if (!command.worst_case.empty())
     write_result(worst_case_file(command, findings, audit), command.worst_case);

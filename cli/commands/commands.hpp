@@ -30,6 +30,14 @@ struct ClassicalFlags {
   std::string tikhonov;
 };
 
+struct NetworkFlags {
+  std::optional<std::string> hidden;
+  std::string activation = "relu";
+  std::string schedule = "cosine";
+  Network settings;  ///< the fields that need no translation
+  bool has_settings = false;
+};
+
 struct FitCommand {
   ReadOptions data;
   Options options;  ///< the fields that need no translation
@@ -40,11 +48,15 @@ struct FitCommand {
   std::optional<double> label_cost;
   KernelFlags kernel;
   ClassicalFlags classical;
+  NetworkFlags network;
   SearchFlags search;
+  std::optional<double> tol;
+  std::optional<int> max_iter;
   std::string metric = "separable";
   std::optional<bool> standardize;
   std::vector<std::string> feature_costs;
   std::string feature_cost_matrix;
+  std::vector<std::string> support;
   std::vector<std::string> class_weights;
   std::string output;
   bool json = false;
@@ -81,6 +93,7 @@ struct AuditCommand {
   std::string metric;
   std::string radius_space;
   std::vector<std::string> feature_costs;
+  std::vector<std::string> support;
 
   double tol = Options{}.tol;
   std::string worst_case;

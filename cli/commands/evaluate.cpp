@@ -4,6 +4,7 @@
 #include "commands/commands.hpp"
 #include "input/targets.hpp"
 #include "input/text.hpp"
+#include "output/json.hpp"
 #include "output/streams.hpp"
 #include "wasserfit/metrics.hpp"
 #include "wasserfit/model_file.hpp"
@@ -11,20 +12,44 @@
 namespace wasserfit::cli {
 namespace {
 
-using Results = std::vector<std::pair<std::string_view, double>>;
+using Results = std::vector<std::pair<std::string, double>>;
 
-Results score_classifier(const Model& model, const Examples& examples,
+// Of each label, where there are several.
+Results precisions_by_label(const Model& model, const Classes& truth,
+                            const std::vector<double>& scores) {
+  Results results;
+  for (Index k = 0; k < model.outputs() && model.multi_label; ++k) {
+    std::vector<Index> present;
+    std::vector<double> own;
+    for (std::size_t place = k; place < scores.size(); place += model.outputs()) {
+      present.push_back(truth.codes[place]);
+      own.push_back(scores[place]);
+    }
+    results.emplace_back(to_string(model.classes[k]), metrics::average_precision(present, own));
+  }
+  return results;
+}
+
+Results score_classifier(const Model& model, const Classes& truth,
                          const std::vector<double>& scores) {
-  const Classes truth = match_classes(examples, model);
   const Index outputs = model.outputs();
   const std::vector<Index> predicted = predict_classes(scores, outputs, model.multi_label);
-  const bool normalised = outputs > 1 && model.has_probabilities();
-  return {
-      {"accuracy", metrics::accuracy(truth.codes, predicted, model.multi_label ? outputs : 1)},
-      {"auc",
-       metrics::auc(truth.codes,
-                    normalised ? predict_probabilities(scores, outputs, model.multi_label) : scores,
-                    outputs)}};
+  const std::vector<double> ranks =
+      outputs > 1 && !model.multi_label && model.has_probabilities()
+          ? predict_probabilities(scores, outputs, false, model.has_softmax())
+          : scores;
+  return {{"accuracy", metrics::accuracy(truth.codes, predicted, model.multi_label ? outputs : 1)},
+          {"auc", metrics::auc(truth.codes, ranks, outputs)},
+          {outputs > 1 ? "mean_average_precision" : "average_precision",
+           metrics::average_precision(truth.codes, ranks, outputs)}};
+}
+
+std::string as_lines(const Results& results, std::string_view indent) {
+  std::string text;
+  for (const auto& [name, value] : results)
+    text += fmt::format("{:<24}{}\n", std::string(indent) + printable(name),
+                        std::isfinite(value) ? fmt::format("{:.6g}", value) : "undefined");
+  return text;
 }
 
 Results score_regressor(const Examples& examples, const std::vector<double>& predicted) {
@@ -41,18 +66,16 @@ int run(const EvaluateCommand& command) {
   const Examples examples = read_examples(command.data, &model);
   require_target(examples, model);
   const std::vector<double> scores = decision_function(model, examples.features);
-  const Results results = model.is_classifier() ? score_classifier(model, examples, scores)
+  const Classes truth = model.is_classifier() ? match_classes(examples, model) : Classes{};
+  const Results results = model.is_classifier() ? score_classifier(model, truth, scores)
                                                 : score_regressor(examples, scores);
-  std::string text = command.json ? fmt::format("{{\"rows\": {}", examples.rows())
-                                  : fmt::format("{:<10}{}\n", "rows", examples.rows());
-  for (const auto& [name, value] : results) {
-    const bool defined = std::isfinite(value);
-    text +=
-        command.json
-            ? fmt::format(", \"{}\": {}", name, defined ? fmt::to_string(value) : "null")
-            : fmt::format("{:<10}{}\n", name, defined ? fmt::format("{:.6g}", value) : "undefined");
-  }
-  write_result(command.json ? text + "}\n" : text);
+  const Results by_label = precisions_by_label(model, truth, scores);
+  Json json = {{"rows", examples.rows()}};
+  for (const auto& [name, value] : results) json[name] = value;
+  for (const auto& [name, value] : by_label) json["average_precision"][name] = value;
+  write_result(command.json ? json.dump() + '\n'
+                            : fmt::format("{:<24}{}\n", "rows", examples.rows()) +
+                                  as_lines(results, "") + as_lines(by_label, "  label "));
   write_remarks(examples.notes, examples.warnings);
   return 0;
 }

@@ -2,6 +2,7 @@
 
 #include "commands/fit_options.hpp"
 #include "commands/kernel_flags.hpp"
+#include "commands/support_flags.hpp"
 #include "input/text.hpp"
 #include "output/fit_report.hpp"
 #include "output/streams.hpp"
@@ -82,12 +83,14 @@ Report fit_examples(const FitCommand& command, Examples& examples, Options optio
   const Targets targets(examples, options.task.value());
   if (const auto doubt = doubt_about(targets.classes, examples)) write_message("warning", *doubt);
   add_named_options(command, examples, targets.classes, options);
+  options.support = parse_support(command.support, examples, examples.schema, targets.quantities());
 
   ProgressLine progress(command.verbose);
-  options.progress = [&](const Progress& now) { progress.show(now); };
+  options.progress = [&](const Progress& now) { progress.show(now, options.network.has_value()); };
   search.progress = [&](Index done, Index total) { progress.show(done, total); };
-  const bool is_open = command.radius.empty() && !command.classical.alpha;
-  if (steers_search(command) || (is_open && examples.rows() >= kLeastRowsToSearch)) {
+  const bool is_open = command.radius.empty() && !command.classical.alpha && !options.network;
+  if ((steers_search(command) && !options.network) ||
+      (is_open && examples.rows() >= kLeastRowsToSearch)) {
     TunedFit tuned = report.holdout.empty()
                          ? search_on_folds(examples, targets, options, search)
                          : search_on_holdout(command, examples, targets, options, search);
@@ -116,11 +119,13 @@ int run(const FitCommand& command) {
   if (command.output == "-") refuse("-o takes a file for the model; --json prints the result");
   check_output_path(command.output, {command.data.path, command.feature_cost_matrix,
                                      command.classical.tikhonov, command.search.holdout});
+  check_output_path(command.output, command.support);
   const Options options = early_options(command);
   const Search search = search_for(command, options);
   Examples examples = read_examples(command.data);
   write_remarks({}, examples.warnings);
-  const Report report = fit_examples(command, examples, options, search);
+  const Report report = naming_outside_rows(
+      examples, examples.schema, [&] { return fit_examples(command, examples, options, search); });
 
   if (!command.output.empty()) without_interrupts([&] { save(report.fit, command.output); });
   if (command.json) {

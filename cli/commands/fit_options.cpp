@@ -1,6 +1,7 @@
 #include "commands/fit_options.hpp"
 
 #include "commands/kernel_flags.hpp"
+#include "commands/network_flags.hpp"
 #include "input/table.hpp"
 #include "input/text.hpp"
 
@@ -90,6 +91,9 @@ std::string choose_loss(const FitCommand& command, const Examples& examples, Opt
     options.task = guess.task;
     reason = guess.reason;
   }
+  // A support set needs a piecewise-affine loss.
+  if (loss.empty() && !command.support.empty())
+    loss = options.task == Task::classification ? Hinge::name : Absolute::name;
   if (loss.empty()) loss = options.task == Task::classification ? Logistic::name : Squared::name;
   options.loss = loss_from_name(loss, parameters);
 
@@ -116,6 +120,10 @@ Options early_options(const FitCommand& command) {
   options.radius_space = radius_space_from_name(command.kernel.space);
   if (const auto kernels = parse_kernels(command.kernel); !kernels.empty())
     options.kernel = kernels[0];
+  options.tol = command.tol.value_or(options.tol);
+  options.max_iter = command.max_iter.value_or(options.max_iter);
+  add_network(command, options);
+  if (options.network) return options;
   const auto& [alpha, penalty, tikhonov] = command.classical;
   if (alpha || !penalty.empty() || !tikhonov.empty() || !command.search.alphas.empty()) {
     if (!command.radius.empty() || command.label_cost)
@@ -128,19 +136,23 @@ Options early_options(const FitCommand& command) {
   return options;
 }
 
-std::vector<double> feature_costs(const std::vector<std::string>& settings,
-                                  const Examples& examples, const Schema& schema,
-                                  std::vector<double> earlier) {
-  // A category's feature answers to its own name and to its column's.
+std::vector<std::string> source_columns(const Examples& examples) {
   std::vector<std::string> columns;
   for (const TypedColumn& column : examples.table.columns) {
     const std::string& name = column.encoding.name;
     columns.insert(columns.end(), column.encoding.features(),
                    name.empty() ? std::to_string(column.position + 1) : name);
   }
+  return columns;
+}
+
+std::vector<double> feature_costs(const std::vector<std::string>& settings,
+                                  const Examples& examples, const Schema& schema,
+                                  std::vector<double> earlier) {
   return by_name(
       "--feature-cost", settings, examples.feature_count(),
-      [&](Index j) { return feature_name(schema, j); }, columns, std::move(earlier));
+      [&](Index j) { return feature_name(schema, j); }, source_columns(examples),
+      std::move(earlier));
 }
 
 void add_named_options(const FitCommand& command, const Examples& examples, const Classes& classes,

@@ -15,6 +15,9 @@ Options early_options(const FitCommand& command);
 /// Sets the loss and the task, each from the other or else from the data. Says why, if it guessed.
 std::string choose_loss(const FitCommand& command, const Examples& examples, Options& options);
 
+/// For a table, each feature's column. A category's feature answers to its name too.
+std::vector<std::string> source_columns(const Examples& examples);
+
 /// From `--feature-cost` settings, on top of any earlier costs.
 std::vector<double> feature_costs(const std::vector<std::string>& settings,
                                   const Examples& examples, const Schema& schema,

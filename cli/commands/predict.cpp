@@ -30,8 +30,9 @@ std::string labels_cell(const Model& model, std::span<const Index> present) {
 std::string classes_csv(const Model& model, const std::vector<double>& scores, Index rows) {
   const std::vector<Index> chosen = predict_classes(scores, model.outputs(), model.multi_label);
   const std::vector<double> numbers =
-      model.has_probabilities() ? predict_probabilities(scores, model.outputs(), model.multi_label)
-                                : scores;
+      model.has_probabilities()
+          ? predict_probabilities(scores, model.outputs(), model.multi_label, model.has_softmax())
+          : scores;
   const Index width = std::ssize(numbers) / rows;
   std::vector<std::string> cells;
   for (const Label& label : model.classes) cells.push_back(csv_cell(to_string(label)));

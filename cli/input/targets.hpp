@@ -45,6 +45,11 @@ struct Targets {
     values.assign(classes.codes.begin(), classes.codes.end());
   }
 
+  /// A regressor's targets; empty for a classifier.
+  [[nodiscard]] std::span<const double> quantities() const {
+    return std::span(values).first(classes.names.empty() ? values.size() : 0);
+  }
+
   [[nodiscard]] Dataset dataset(const Examples& examples) const {
     return {examples.features, values, examples.weights,
             classes.multi_label ? std::ssize(classes.names) : 0, classes.names};

@@ -67,7 +67,16 @@ std::string fit_json(const Report& report, const Examples& examples) {
                {"standardize", model.options.standardize},
                {"seconds", fit.summary.seconds}};
   const std::optional<Regularization>& classical = model.options.regularization;
-  if (classical) {
+  if (const std::optional<Network>& network = model.options.network) {
+    json["hidden_layer_sizes"] = network->hidden_layer_sizes;
+    json["activation"] = name_of(network->activation);
+    json["penalty"] = name_of(network->penalty);
+    json["alpha"] = model.alpha;
+    json["epochs"] = fit.summary.loss_curve.size();
+    json["objective"] = fit.summary.loss_curve.back();
+    json["norm"] = number(model.options.norm);
+    json["lipschitz_bound"] = lipschitz_bound(model);
+  } else if (classical) {
     json["alpha"] = classical->alpha;
     json["penalty"] = name_of(classical->penalty);
   } else {
@@ -75,6 +84,8 @@ std::string fit_json(const Report& report, const Examples& examples) {
     json["norm"] = number(model.options.norm);
     json["label_cost"] = number(model.options.label_cost);
   }
+  for (const support::Set& set : model.options.support)
+    json["support"].push_back(support::name_of(set));
   if (model.basis) {
     json["kernel"] = kernel_text(model.basis->kernel);
     json["approximation"] = name_of(model.basis->kernel.approximation);
@@ -86,7 +97,7 @@ std::string fit_json(const Report& report, const Examples& examples) {
   for (const Label& label : model.classes) {
     std::visit([&](const auto& value) { json["classes"].push_back(value); }, label);
   }
-  for (Index k = 0; k < model.outputs(); ++k) {
+  for (Index k = 0; k < std::ssize(fit.summary.certificates); ++k) {
     const auto field = [&](const char* key) -> Json& {
       return model.outputs() == 1 ? json[key] : json[key][to_string(model.classes[k])];
     };

@@ -21,7 +21,8 @@ std::string describe_task(const Model& model) {
   if (model.multi_label) return fmt::format("classification with {} labels", names.size());
   if (names.size() == 2)
     return fmt::format("classification of {} against {}", quote(names[1]), quote(names[0]));
-  return fmt::format("classification into {} classes, each against the rest", names.size());
+  return fmt::format("classification into {} classes{}", names.size(),
+                     model.has_softmax() ? "" : ", each against the rest");
 }
 
 std::string describe_column(const TypedColumn& column) {
@@ -99,6 +100,28 @@ std::string penalty_section(const Report& report, const Regularization& classica
   return selection ? text + entry("score", describe_score(report, *selection)) : text;
 }
 
+std::string network_section(const Fit& fit, const Network& network) {
+  const Model& model = fit.model;
+  std::string sizes = fmt::to_string(model.features);
+  for (const Layer& layer : model.hidden) sizes += fmt::format(", {}", layer.outputs());
+  return "\nNetwork\n" +
+         entry("layers", fmt::format("{}, {} units; {}", sizes, model.outputs(),
+                                     name_of(network.activation))) +
+         entry("penalty", name_of(network.penalty)) +
+         entry(
+             "alpha",
+             fmt::format("{:.4g}{}", model.alpha,
+                         network.alpha ? "" : ", a light one; raise --alpha for a smaller bound")) +
+         entry("objective", fmt::format("{:.5g} after {} epochs", fit.summary.loss_curve.back(),
+                                        fit.summary.loss_curve.size())) +
+         fmt::format(
+             "\nGuarantee: a move of length 1, in the data's units and norm {}, changes the "
+             "outputs by at\n"
+             "most the Lipschitz bound. `wasserfit audit` bounds the worst case from it.\n",
+             model.options.norm) +
+         entry("Lipschitz bound", fmt::format("{:.6g}", lipschitz_bound(model)));
+}
+
 std::string kernel_section(const Report& report, const Basis& basis, Index rows) {
   const std::size_t tried = report.kernels.size();
   std::string text = fmt::format("\nKernel (it sees {})\n", report.fit.model.options.standardize
@@ -136,6 +159,10 @@ std::string ball_section(const Report& report) {
       entry("", options.label_cost == infinity ? "targets are taken as exact"
                 : model.is_classifier()        ? "flipping a label counts as a move of this length"
                                         : "changing a target by 1 counts as a move of this length");
+  std::string sets;
+  for (const support::Set& set : options.support)
+    sets += fmt::format("{}{}", sets.empty() ? "" : " and ", support::name_of(set));
+  if (!sets.empty()) text += entry("support", "no row leaves the " + sets);
   if (selection) text += entry("score", describe_score(report, *selection));
   return text;
 }
@@ -241,6 +268,7 @@ std::string fit_summary(const Report& report, const Examples& examples) {
   text += entry("loss", name_of(model.options.loss));
   for (const std::string& note : examples.notes) text += entry("note", note);
   text += columns_section(examples);
+  if (model.options.network) return text + network_section(report.fit, *model.options.network);
   if (model.basis) text += kernel_section(report, *model.basis, examples.rows());
   const std::optional<Regularization>& classical = model.options.regularization;
   text += (classical ? penalty_section(report, *classical) : ball_section(report)) +

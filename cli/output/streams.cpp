@@ -80,8 +80,11 @@ ProgressLine::~ProgressLine() {
   if (shown_) std::fputs("\r\033[K", stderr);
 }
 
-void ProgressLine::show(const Progress& progress) {
+void ProgressLine::show(const Progress& progress, bool in_epochs) {
   if (!verbose_ && !on_terminal_) return;
+  if (in_epochs)
+    return draw(fmt::format("epoch {}: objective {:.5g}, {:.2f} s", progress.iteration,
+                            progress.gap, progress.seconds));
   draw(fmt::format("fitting output {}, step {}: gap {:.1e}, {:.2f} s", progress.output + 1,
                    progress.iteration, progress.gap, progress.seconds));
 }

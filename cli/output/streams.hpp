@@ -31,7 +31,7 @@ class ProgressLine {
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
 
-  void show(const Progress& progress);
+  void show(const Progress& progress, bool in_epochs);
   /// A bar for a cross-validation.
   void show(Index done, Index total);
 

@@ -33,6 +33,7 @@ struct Findings {
   Outlook asked = {};
   Outlook curve = {};
   double error = 0;
+  bool is_tight = true;
   std::optional<Shift> shift = std::nullopt;
   std::optional<std::pair<double, double>> breaking = std::nullopt;  ///< the limit and its radius
   std::vector<double> shares = {};

@@ -29,6 +29,7 @@ std::string audit_json(const Findings& findings) {
     if (shift->root_mean_square)
       json["against"]["distance_of_order_2"] = number(*shift->root_mean_square);
   }
+  json["tight"] = findings.is_tight;
   json["notes"] = caveats(findings);
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }

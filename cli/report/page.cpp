@@ -84,6 +84,8 @@ std::string features_section(const Findings& findings) {
     return html + tag("p",
                       "A kernel model's adversary moves rows in feature space, not along single "
                       "features.");
+  if (!findings.model.hidden.empty())
+    return html + tag("p", "In a network they differ from row to row.");
   const std::vector<Index> order = leaders(findings.shares);
   if (order.empty()) return html + tag("p", "No feature that can move affects this model.");
   html +=
@@ -110,10 +112,8 @@ std::string rows_section(const Findings& findings) {
   }
   std::string html =
       tag("h2", "The rows that it goes for") +
-      tag("p",
-          classifies
-              ? "The model gets these right, and they are the cheapest to make wrong."
-              : "Any row's error can grow at the same price. These have the largest already.") +
+      tag("p", classifies ? "The model gets these right, and they are the cheapest to make wrong."
+                          : "These have the largest errors already.") +
       R"(<table class="rows">)" +
       row("th",
           {"Line", "Target", classifies ? "Distance to the boundary" : "Prediction less target"});
@@ -134,9 +134,10 @@ std::string guarantee_section(const Findings& findings) {
       tag("li",
           "That future data will lie within a given radius. The audit cannot tell how far it will "
           "shift.") +
-      tag("li",
-          "That the worst case is likely. It is a shift aimed at this model, and may move rows to "
-          "values that cannot occur.") +
+      tag("li", fmt::format("That the worst case is likely. It is a shift aimed at this model{}.",
+                            findings.options.support.empty()
+                                ? ", and may move rows to values that cannot occur"
+                                : "")) +
       tag("li",
           "That these rows stand for the population. If the model was trained on them, the bounds "
           "start too low.");

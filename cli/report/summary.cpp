@@ -30,7 +30,8 @@ std::string describe_adversary(const Findings& findings) {
                 "{} counts as a move of {:.4g}",
                 findings.model.is_classifier() ? "Changing a label" : "Changing a target by 1",
                 options.label_cost);
-  return fmt::format("The radius is the mean distance that rows move, {}. {}.", units, targets);
+  return fmt::format("The radius is the mean distance that rows move, {}. {}.{}", units, targets,
+                     options.support.empty() ? "" : " No row leaves the support set.");
 }
 
 std::string describe_shift(const Findings& findings, const Shift& shift) {
@@ -89,6 +90,14 @@ std::vector<std::string> caveats(const Findings& findings) {
   if (findings.model.basis && findings.options.radius_space == RadiusSpace::input)
     notes.emplace_back(
         "The bounds pass through the kernel's growth function, so they hold but need not be "
+        "reached.");
+  if (!findings.model.hidden.empty())
+    notes.emplace_back(
+        "The bounds pass through the network's Lipschitz bound, so they hold but need not be "
+        "reached.");
+  if (!findings.is_tight && !findings.options.support.empty() && findings.model.outputs() == 1)
+    notes.emplace_back(
+        "Rounding stalled the search within the support set, so the bounds hold but need not be "
         "reached.");
   if (findings.asked.losses.empty())
     notes.emplace_back(

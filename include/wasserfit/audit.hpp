@@ -55,9 +55,9 @@ double wasserstein_distance(const Dataset& first, const Dataset& second, const O
 class Audit {
  public:
   /// The model and the data outlive it. A classifier's targets are positions in `Model::classes`.
-  /// Of `options` it reads the loss, norm, label cost, metric, feature costs, radius space and
-  /// `tol`; a classifier's label cost may be 0. `output` picks one label, or for audits of a loss
-  /// one class against the rest.
+  /// Of `options` it reads the loss, norm, label cost, metric, feature costs, support, radius space
+  /// and `tol`; a classifier's label cost may be 0. `output` picks one label, or for audits of a
+  /// loss one class against the rest.
   Audit(const Model& model, const Dataset& data, const Options& options,
         std::optional<Index> output = std::nullopt);
   Audit(const Model& model, const Dataset& data) : Audit(model, data, model.options) {}
@@ -73,11 +73,17 @@ class Audit {
   /// the mean absolute error.
   [[nodiscard]] double telling_radius();
 
-  // With several classes or labels, these three need an output.
+  /// Whether some distribution comes within `tol` of each bound that was given so far. They hold in
+  /// any case, but need not be reached for a network, a kernel's radius in input space, the lower
+  /// bound among several classes, or where rounding stalled the search within a support set.
+  [[nodiscard]] bool is_tight() const;
+
+  // With several classes or labels, these three need an output. Only a network has one loss for
+  // them all.
   [[nodiscard]] std::vector<double> worst_case_loss(std::span<const double> radii);
-  /// Theorems 9(ii) and 20(ii). A kernel model's lies in feature space, and is refused.
+  /// Theorems 9 and 20. A kernel model's lies in feature space, and is refused, as is a network's.
   [[nodiscard]] Distribution worst_case_distribution(double radius);
-  /// Theorems 12 and 23: rows move whole, and no label flips.
+  /// Theorems 12 and 23: rows move whole, and no label flips. It takes no support set.
   [[nodiscard]] RobustLoss robust_loss(double radius) const;
 
   /// Each feature's share of the harm that moving features does, averaged over the outputs. Empty
@@ -87,7 +93,8 @@ class Audit {
   /// regressor, its residual.
   [[nodiscard]] std::vector<double> row_standings() const;
 
-  /// In the units of the radius. A kernel model's radius must be in input space.
+  /// In the units of the radius. A kernel model's radius must be in input space, and the other rows
+  /// must be within any support.
   [[nodiscard]] double distance_to(const Dataset& other, const DistanceOptions& how = {}) const;
   /// The least label cost at which the bounds are those of exact targets (with the separable
   /// metric), and the distance to other data is finite.

@@ -88,6 +88,8 @@ std::string_view name_of(const Loss& loss);
 LossParameters parameters_of(const Loss& loss);
 /// Empty for a loss that serves both tasks.
 std::optional<Task> task_of(const Loss& loss);
+/// A support set needs such a loss. Throws InvalidInput for parameters that are out of range.
+bool is_piecewise_affine(const Loss& loss);
 
 std::string_view name_of(Task task);
 Task task_from_name(std::string_view name);

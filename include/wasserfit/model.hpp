@@ -10,7 +10,7 @@
 namespace wasserfit {
 
 /// One function for a regressor or two classes, else one for each class or label. Each is linear in
-/// the features or, with a kernel, in a basis.
+/// the features or, with a kernel, in a basis, or in a network's last hidden layer.
 struct Model {
   Options options;    ///< as given to `fit`, with the task filled in and no callbacks
   double radius = 0;  ///< the radius used
@@ -30,13 +30,24 @@ struct Model {
   /// The radius in feature space, which is another only for `RadiusSpace::input`.
   double feature_radius = 0;
 
+  /// A network's. The first takes the features in the data's units.
+  std::vector<Layer> hidden;
+  /// The weight of a network's penalty that was used.
+  double alpha = 0;
+
   [[nodiscard]] Index outputs() const { return std::ssize(intercepts); }
-  [[nodiscard]] Index width() const { return basis ? basis->size() : features; }
+  [[nodiscard]] Index width() const {
+    return basis ? basis->size() : hidden.empty() ? features : hidden.back().outputs();
+  }
   [[nodiscard]] std::span<const double> coefficients_of(Index output) const {
     return std::span(coefficients).subspan(output * width(), width());
   }
   [[nodiscard]] bool is_classifier() const { return options.task == Task::classification; }
   [[nodiscard]] bool has_probabilities() const;
+  /// Whether they are the softmax of the scores, as for a network of several classes.
+  [[nodiscard]] bool has_softmax() const {
+    return options.network && has_probabilities() && outputs() > 1 && !multi_label;
+  }
 };
 
 /// The functions' values: rows x outputs, row after row. For a regressor these are the predictions.
@@ -54,6 +65,10 @@ std::vector<Index> predict_classes(std::span<const double> scores, Index outputs
 
 /// The logistic loss's probabilities, rows x classes (or labels), from the scores.
 std::vector<double> predict_probabilities(std::span<const double> scores, Index outputs,
-                                          bool multi_label);
+                                          bool multi_label, bool softmax = false);
+
+/// A proven bound on how much a network's outputs change, in the norm 1, 2 or infinity, for a move
+/// of length 1 in the data's units. No norm means that of its penalty.
+double lipschitz_bound(const Model& model, std::optional<double> norm = std::nullopt);
 
 }  // namespace wasserfit

@@ -9,6 +9,8 @@
 #include "wasserfit/data.hpp"
 #include "wasserfit/kernels.hpp"
 #include "wasserfit/losses.hpp"
+#include "wasserfit/network.hpp"
+#include "wasserfit/support.hpp"
 
 namespace wasserfit {
 
@@ -66,7 +68,8 @@ struct ClassWeight {
 struct Progress {
   Index output = 0;  ///< which class or label is being fitted
   int iteration = 0;
-  double gap = infinity;  ///< the solver's estimate of the relative duality gap
+  double gap =
+      infinity;  ///< the solver's estimate of the relative duality gap, or a network's objective
   double seconds = 0;
 };
 
@@ -91,11 +94,17 @@ struct Options {
   bool standardize = false;
   /// The positions of features that stand for categories, which `standardize` leaves as they are.
   std::vector<Index> indicators = {};
+  /// Sets that the data cannot leave, to intersect. They need a linear model and a piecewise-affine
+  /// loss.
+  std::vector<support::Set> support = {};
   /// Empty for a linear model. It sees the features after `standardize` and their costs.
   std::optional<Kernel> kernel = std::nullopt;
   RadiusSpace radius_space = RadiusSpace::feature;
   /// A classical model instead of a robust one; the fields for the adversary keep their defaults.
   std::optional<Regularization> regularization = std::nullopt;
+  /// A network instead; likewise. `max_iter` then counts epochs, and `tol` is for its stopping
+  /// rule.
+  std::optional<Network> network = std::nullopt;
 
   bool fit_intercept = true;
   ClassWeight class_weight = {};

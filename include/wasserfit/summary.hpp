@@ -37,11 +37,13 @@ struct Warning {
 };
 
 struct Summary {
-  /// One for each of the model's outputs.
+  /// One for each of the model's outputs. A network has none, since its problem is not convex.
   std::vector<Certificate> certificates;
   /// What to tell the user about every status but `optimal`.
   std::vector<Warning> warnings;
   double seconds = 0;
+  /// A network's mean loss plus its penalty, over each epoch.
+  std::vector<double> loss_curve = {};
 
   [[nodiscard]] bool converged() const;
 };

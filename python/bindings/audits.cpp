@@ -21,7 +21,7 @@ struct OwningAudit {
 
 nb::object bounds_of(OwningAudit& self, const Doubles& radii) {
   std::vector<double> ends;
-  for (const auto [lower, upper] : self.audit.bounds(span_of(radii)))
+  for (const auto [lower, upper] : interruptibly([&] { return self.audit.bounds(span_of(radii)); }))
     ends.insert(ends.end(), {lower, upper});
   return array_of(std::move(ends));
 }
@@ -72,15 +72,18 @@ void bind_audits(nb::module_& module) {
            "options"_a, "output"_a.none())
       .def("bounds", bounds_of)
       .def("breaking_radius",
-           [](OwningAudit& self, double limit) { return self.audit.breaking_radius(limit); })
+           [](OwningAudit& self, double limit) {
+             return interruptibly([&] { return self.audit.breaking_radius(limit); });
+           })
+      .def("is_tight", [](OwningAudit& self) { return self.audit.is_tight(); })
       .def("telling_radius", [](OwningAudit& self) { return self.audit.telling_radius(); })
       .def("worst_case_loss",
            [](OwningAudit& self, const Doubles& radii) {
-             return array_of(self.audit.worst_case_loss(span_of(radii)));
+             return array_without_gil([&] { return self.audit.worst_case_loss(span_of(radii)); });
            })
       .def("worst_case_distribution",
            [](OwningAudit& self, double radius) {
-             return self.audit.worst_case_distribution(radius);
+             return interruptibly([&] { return self.audit.worst_case_distribution(radius); });
            })
       .def("robust_loss",
            [](OwningAudit& self, double radius) { return self.audit.robust_loss(radius); })

@@ -34,6 +34,7 @@ void bind_options(nb::module_& module) {
              copy.loss = loss_from_name(loss, parameters);
              return copy;
            })
+      .def_prop_ro("task", [](const Options& self) { return name_of(self.task.value()); })
       .def_prop_ro("loss", [](const Options& self) { return name_of(self.loss); })
       .def_prop_ro("loss_parameters", [](const Options& self) { return parameters_of(self.loss); })
       .def_rw("radius", &Options::radius, nb::for_setter("value"_a.none()))
@@ -43,6 +44,7 @@ void bind_options(nb::module_& module) {
       .def_rw("indicators", &Options::indicators)
       .def_rw("kernel", &Options::kernel, nb::for_setter("value"_a.none()))
       .def_rw("regularization", &Options::regularization)
+      .def_rw("network", &Options::network)
       .def_rw("fit_intercept", &Options::fit_intercept)
       .def_ro("class_weight", &Options::class_weight)
       .def_rw("tol", &Options::tol)
@@ -53,6 +55,7 @@ void bind_options(nb::module_& module) {
   bind_named<&Options::radius_space>(options, "radius_space", radius_space_from_name);
   bind_array<&Options::feature_costs>(options, "feature_costs");
   bind_array<&Options::feature_cost_matrix>(options, "feature_cost_matrix");
+  bind_support(options);
 }
 
 void bind_model(nb::module_& module) {
@@ -65,6 +68,9 @@ void bind_model(nb::module_& module) {
       .def_rw("schema", &Model::schema)
       .def_rw("basis", &Model::basis, nb::for_setter("value"_a.none()))
       .def_rw("feature_radius", &Model::feature_radius)
+      .def_rw("hidden", &Model::hidden, nb::rv_policy::copy)
+      .def_rw("alpha", &Model::alpha)
+      .def_prop_ro("has_softmax", &Model::has_softmax)
       .def_prop_ro("is_classifier", &Model::is_classifier);
   bind_array<&Model::coefficients>(model, "coefficients");
   bind_array<&Model::intercepts>(model, "intercepts");
@@ -84,6 +90,7 @@ void bind_summary(nb::module_& module) {
   bind_named<&Warning::status>(warning, "status", status_from_name);
   nb::class_<Summary>(module, "Summary")
       .def_rw("certificates", &Summary::certificates, nb::rv_policy::copy)
+      .def_rw("loss_curve", &Summary::loss_curve)
       .def_ro("warnings", &Summary::warnings, nb::rv_policy::copy);
   nb::class_<Fit>(module, "Fit")
       .def(nb::init<>())
@@ -107,10 +114,12 @@ void bind_functions(nb::module_& module) {
     return array_without_gil(
         [&] { return predict_classes(span_of(scores), outputs, multi_label); });
   });
-  module.def("predict_probabilities", [](const Doubles& scores, Index outputs, bool multi_label) {
-    return array_without_gil(
-        [&] { return predict_probabilities(span_of(scores), outputs, multi_label); });
-  });
+  module.def("predict_probabilities",
+             [](const Doubles& scores, Index outputs, bool multi_label, bool softmax) {
+               return array_without_gil([&] {
+                 return predict_probabilities(span_of(scores), outputs, multi_label, softmax);
+               });
+             });
   module.def("save", save);
   module.def("load", load);
   module.def("version", version);
@@ -132,6 +141,7 @@ NB_MODULE(_core, module) {
   namespace python = wasserfit::python;
   nanobind::register_exception_translator(python::translate);
   python::bind_kernels(module);
+  python::bind_networks(module);
   python::bind_options(module);
   python::bind_tables(module);
   python::bind_model(module);

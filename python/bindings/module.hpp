@@ -67,6 +67,8 @@ nb::object array_without_gil(const Compute& compute) {
 
 void bind_audits(nb::module_& module);
 void bind_kernels(nb::module_& module);
+void bind_networks(nb::module_& module);
+void bind_support(nb::class_<Options>& options);
 void bind_tables(nb::module_& module);
 void bind_fitting(nb::module_& module);
 

@@ -1,10 +1,11 @@
 """Models with the smallest worst-case loss over a Wasserstein ball, with a proof."""
 
-from wasserfit import _core, audit, kernels, plot, radius
+from wasserfit import _core, audit, kernels, plot, prox, radius, support
 from wasserfit._base import ConstantModelWarning
 from wasserfit._core import instruction_set
 from wasserfit._losses import PiecewiseAffine
 from wasserfit._model_file import load, save
+from wasserfit._networks import NetworkClassifier, NetworkRegressor
 from wasserfit._regularized import (
     RegularizedClassifier,
     RegularizedClassifierCV,
@@ -18,6 +19,8 @@ __version__ = _core.version()
 
 __all__ = [
     "ConstantModelWarning",
+    "NetworkClassifier",
+    "NetworkRegressor",
     "PiecewiseAffine",
     "RegularizedClassifier",
     "RegularizedClassifierCV",
@@ -32,6 +35,8 @@ __all__ = [
     "kernels",
     "load",
     "plot",
+    "prox",
     "radius",
     "save",
+    "support",
 ]

@@ -64,6 +64,7 @@ class Model(BaseEstimator):
     _basis: Basis | None
     _task: str
     _multi_label = False
+    _softmax = False
     # For `save`: the parameters as they were at `fit`, and how the command finds the columns.
     _fitted_params: dict[str, Any]
     _schema: dict[str, Any]
@@ -176,17 +177,28 @@ class Model(BaseEstimator):
 
     def _adopt(self, fit: _core.Fit, schema: dict[str, Any]) -> None:
         """Set the fitted attributes."""
-        model = fit.model
-        self._set_functions(model, self._chosen_kernel())
-        self.scale_ = model.deviations if self.standardize else None
-        certificates = fit.summary.certificates
-        for field, attribute in self._certificate_fields().items():
-            values = [getattr(certificate, field) for certificate in certificates]
-            setattr(self, attribute, values[0] if len(values) == 1 else np.array(values))
+        self._adopt_result(fit)
+        self.scale_ = fit.model.deviations if self.standardize else None
         self._fitted_params = {k: v for k, v in vars(self).items() if "_" not in (k[0], k[-1])}
         if self.kernel is not None:  # whose own parameters may be set later
             self._fitted_params["kernel"] = clone(self.kernel, safe=False)
         self._schema = schema
+
+    def _adopt_result(self, fit: _core.Fit) -> None:
+        self._set_functions(fit.model, self._chosen_kernel())
+        certificates = fit.summary.certificates
+        for field, attribute in self._certificate_fields().items():
+            values = [getattr(certificate, field) for certificate in certificates]
+            setattr(self, attribute, values[0] if len(values) == 1 else np.array(values))
+
+    def _describe_result(self, fit: _core.Fit) -> None:
+        """Add to `_core_fit` what a model file holds beside the functions."""
+        certificates = [_core.Certificate() for _ in fit.model.intercepts]
+        for field, attribute in self._certificate_fields().items():
+            values = np.atleast_1d(getattr(self, attribute)).tolist()
+            for certificate, value in zip(certificates, values, strict=True):
+                setattr(certificate, field, value)
+        fit.summary.certificates = certificates
 
     def _set_functions(self, fitted: _core.Model | _core.FoldModel, kernel: Any) -> None:
         for stale in ("coef_", "dual_coef_", "support_", "support_vectors_"):
@@ -247,12 +259,16 @@ class Model(BaseEstimator):
             return encode_table(X, self._core_schema())
         return check_features(self, X, reset=False)
 
+    def _as_fitted(self) -> "Model":
+        as_fitted = copy.copy(self)
+        as_fitted.__dict__.update(self._fitted_params)
+        return as_fitted
+
     def _core_fit(self) -> _core.Fit:
         """Return the fitted functions, with the options as they were at `fit`."""
         fit = _core.Fit()
         model = fit.model
-        as_fitted = copy.copy(self)
-        as_fitted.__dict__.update(self._fitted_params)
+        as_fitted = self._as_fitted()
         model.features = self._basis.features if self._basis else self.coef_.shape[-1]
         as_fitted.n_features_in_ = model.features
         model.options = as_fitted._options_as_fitted()

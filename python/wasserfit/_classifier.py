@@ -50,7 +50,7 @@ class Classifier(ClassifierMixin, Model):
         return tags
 
     def fit(self: _Self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> _Self:
-        """Fit the model and prove its duality gap.
+        """Fit the model and, unless it is a network, prove its duality gap.
 
         Parameters
         ----------
@@ -117,7 +117,9 @@ class Classifier(ClassifierMixin, Model):
             In the order of ``classes_``. Those of several classes are scaled to add up to 1.
         """
         scores = self._scores(X)
-        probabilities = _core.predict_probabilities(scores, scores.shape[1], self._multi_label)
+        probabilities = _core.predict_probabilities(
+            scores, scores.shape[1], self._multi_label, self._softmax
+        )
         return probabilities.reshape(len(scores), -1)
 
     @available_if(_is_logistic)

@@ -9,6 +9,7 @@ _Doubles: TypeAlias = NDArray[np.float64]
 _Features: TypeAlias = NDArray[Any] | tuple[NDArray[Any], NDArray[Any], NDArray[Any], int]
 _Label: TypeAlias = float | int | bool | str
 _Data: TypeAlias = tuple[_Features, _Doubles, _Doubles | None, Sequence[_Label]]
+_Axes: TypeAlias = Sequence[tuple[int, int, int, int]]
 _Rows: TypeAlias = NDArray[np.intp]
 
 class LossParameters:
@@ -63,8 +64,30 @@ class Regularization:
     penalty: str
     tikhonov: _Doubles
 
+class Network:
+    hidden_layer_sizes: Sequence[int]
+    activation: str
+    penalty: str
+    alpha: float | None
+    learning_rate: float | None
+    schedule: str
+    momentum: float
+    batch_size: int | None
+    n_iter_no_change: int
+    early_stopping: bool
+    validation_fraction: float
+    seed: int
+    @property
+    def norm(self) -> float: ...
+
+class Layer:
+    weights: _Doubles
+    biases: _Doubles
+
 class Options:
     def __init__(self, task: str, loss: str, parameters: LossParameters, /) -> None: ...
+    @property
+    def task(self) -> str: ...
     @property
     def loss(self) -> str: ...
     @property
@@ -79,11 +102,13 @@ class Options:
     metric: str
     feature_costs: _Doubles
     feature_cost_matrix: _Doubles
+    support: Sequence[tuple[str, dict[str, list[float]]]]
     standardize: bool
     indicators: Sequence[int]
     kernel: Kernel | None
     radius_space: str
     regularization: Regularization | None
+    network: Network | None
     fit_intercept: bool
     tol: float
     max_iter: int
@@ -115,6 +140,10 @@ class Model:
     schema: Schema
     basis: Basis | None
     feature_radius: float
+    hidden: Sequence[Layer]
+    alpha: float
+    @property
+    def has_softmax(self) -> bool: ...
     @property
     def is_classifier(self) -> bool: ...
 
@@ -132,6 +161,7 @@ class Warning:
 
 class Summary:
     certificates: Sequence[Certificate]
+    loss_curve: Sequence[float]
     @property
     def warnings(self) -> Sequence[Warning]: ...
 
@@ -195,6 +225,7 @@ class Audit:
     def __init__(self, model: Model, data: _Data, options: Options, output: int | None) -> None: ...
     def bounds(self, radii: _Doubles, /) -> _Doubles: ...
     def breaking_radius(self, limit: float, /) -> float: ...
+    def is_tight(self) -> bool: ...
     def telling_radius(self) -> float: ...
     def worst_case_loss(self, radii: _Doubles, /) -> _Doubles: ...
     def worst_case_distribution(self, radius: float, /) -> Distribution: ...
@@ -240,7 +271,17 @@ def decision_function(
     /,
 ) -> _Doubles: ...
 def predict_classes(scores: _Doubles, outputs: int, multi_label: bool, /) -> NDArray[np.intp]: ...
-def predict_probabilities(scores: _Doubles, outputs: int, multi_label: bool, /) -> _Doubles: ...
+def predict_probabilities(
+    scores: _Doubles, outputs: int, multi_label: bool, softmax: bool, /
+) -> _Doubles: ...
+def network_scores(model: Model, features: _Features, /) -> _Doubles: ...
+def lipschitz_bound(model: Model, /) -> float: ...
+def prox(penalty: str, matrix: _Doubles, eta: float, directions: _Doubles) -> _Doubles: ...
+def matrix_modulus(matrix: _Doubles, norm: float, /) -> float: ...
+def activation_modulus(name: str, elu_alpha: float, /) -> float: ...
+def convolution_modulus(weights: _Doubles, groups: int, axes: _Axes, norm: float, /) -> float: ...
+def max_pooling_modulus(axes: _Axes, norm: float, /) -> float: ...
+def average_pooling_modulus(axes: _Axes, divisor: float, norm: float, /) -> float: ...
 def kernel_matrix(kernel: Kernel, left: _Features, right: _Features, /) -> _Doubles: ...
 def growth(kernel: Kernel, distances: _Doubles, features: _Features, /) -> _Doubles: ...
 def learn_feature_map(kernel: Kernel, features: _Features, /) -> FeatureMap: ...

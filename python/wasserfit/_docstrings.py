@@ -27,7 +27,10 @@ norm : {1, 2, inf}, default=2
     feature_costs : array-like of shape (n_features,) or (n_features, n_features), default=None
         A vector ``c`` prices a move at ``norm(c * dx)``: ``inf`` fixes a feature in place and
         leaves it unpenalised, and 0 keeps it out of the model. An invertible matrix ``C`` prices
-        it at ``norm(C @ dx)``. A kernel sees the features times their finite costs.""",
+        it at ``norm(C @ dx)``. A kernel sees the features times their finite costs.
+    support : Set or list of Set, default=None
+        Sets from `wasserfit.support` that the data cannot leave, to intersect. They need a linear
+        model and a piecewise-affine loss.""",
     "penalty": f"""\
 alpha : float, default=1.0
         The weight of the penalty. Rows' weights are not rescaled, so a weight of 2 counts twice.
@@ -122,6 +125,49 @@ tol : float, default=1e-6
         The model does not depend on it.
     verbose : int, default=0
         If not 0, print the progress of the fit to standard error.""",
+    "network": """\
+hidden_layer_sizes : tuple of int, default=(100,)
+        The units of each hidden layer. With none, the model is a last layer on its own.
+    activation : {"relu", "tanh", "sigmoid", "softmax", "elu"}, default="relu"
+    penalty : {"spectral", "macs", "mars", "lasso", "tikhonov"}, default="spectral"
+        The first three are the operator norms for moves in the norms 2, 1 and inf. The others are
+        the sums of the absolute and the squared weights.
+    alpha : float or "auto", default="auto"
+        The penalty's weight. "auto" is a light one, scaled to the data.
+    learning_rate : float or "auto", default="auto"
+        In units of a step that is sized for each layer from its inputs. "auto" is 1, and less if
+        training would diverge. With a number, divergence raises ValueError.
+    schedule : {"cosine", "constant", "inverse"}, default="cosine"
+        "cosine" lowers the rate to 0 over ``max_iter`` epochs, and "inverse" by the epoch's root.
+    momentum : float, default=0.9
+    batch_size : int or "auto", default="auto"
+        "auto" is 200, or less for up to 3,200 rows.
+    max_iter : int, default=200
+        The most epochs.
+    tol, n_iter_no_change : float and int, default=1e-4 and 10
+        Training stops once the objective has not fallen by ``tol`` times the first loss in so many
+        epochs. With "cosine", the first two such stalls only divide the rate by 5.
+    early_stopping, validation_fraction : bool and float, default=False and 0.1
+        Watch the loss on that share of the rows instead, and keep the weights that did best there.
+    random_state : int, RandomState or None, default=None
+        Give an int for the same network each time.
+    n_jobs, verbose
+        As for `WassersteinClassifier`.""",
+    "network_attributes": """\
+coefs_, intercepts_ : list of ndarray
+        Each layer's weights, of shape (inputs, outputs), and biases. They take the features in
+        the data's units.
+    lipschitz_bound_ : float
+        Proven: a move of length 1, in the data's units, changes the outputs by at most this. The
+        norm is 1 for "macs", inf for "mars", and else 2.
+    alpha_ : float
+        The weight of the penalty that was used.
+    loss_curve_ : list of float
+        The objective over each epoch.
+    n_iter_ : int
+        The number of epochs.
+    scale_, n_features_in_, feature_names_in_
+        As for `WassersteinClassifier`.""",
     "objective": """\
 objective_ : float
         The sum of the losses plus ``alpha`` times the penalty, for the fitted model.""",

@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 from wasserfit import _core
 from wasserfit._base import Model
 from wasserfit._classifier import Classifier
+from wasserfit._networks import NetworkClassifier, NetworkRegressor
 from wasserfit._penalties import Robust
 from wasserfit._regressor import Regressor
 from wasserfit._regularized import RegularizedClassifier, RegularizedRegressor
@@ -56,13 +57,7 @@ def save(model: Classifier | Regressor, path: str | os.PathLike[str]) -> None:
         if saved.classes != classes:
             raise ValueError("cannot save classes beyond 64-bit integers; use strings")
     saved.schema = model._core_schema()
-
-    certificates = [_core.Certificate() for _ in saved.intercepts]
-    for field, attribute in model._certificate_fields().items():
-        values = np.atleast_1d(getattr(model, attribute)).tolist()
-        for certificate, value in zip(certificates, values, strict=True):
-            setattr(certificate, field, value)
-    fit.summary.certificates = certificates
+    model._describe_result(fit)
     _core.save(fit, path)
 
 
@@ -85,6 +80,8 @@ def load(path: str | os.PathLike[str]) -> Classifier | Regressor:
     kind: Any = WassersteinClassifier if saved.is_classifier else WassersteinRegressor
     if saved.options.regularization is not None:
         kind = RegularizedClassifier if saved.is_classifier else RegularizedRegressor
+    if saved.options.network is not None:
+        kind = NetworkClassifier if saved.is_classifier else NetworkRegressor
     model: Classifier | Regressor = kind(**kind._params_from(saved))
     model._adopt(fit, {field: getattr(saved.schema, field) for field in _SCHEMA_FIELDS})
     model.n_features_in_ = len(saved.schema.encodings) or saved.features

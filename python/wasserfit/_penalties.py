@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from wasserfit import _core
 from wasserfit._base import Model
 from wasserfit._parameters import convert, doubles
+from wasserfit.support import Support, _set_support, _support_of
 
 Radius = float | Literal["auto", "profile"]
 
@@ -35,6 +36,7 @@ class Robust(Model):
     norm: float | Literal["inf"]
     label_cost: float
     feature_costs: ArrayLike | None
+    support: Support
     radius_space: Literal["feature", "input"]
 
     radius_: float
@@ -49,8 +51,10 @@ class Robust(Model):
         options.radius_space = str(self.radius_space)
         if hasattr(self, "metric"):
             options.metric = str(self.metric)
+        names = list(getattr(self, "encoded_names_", getattr(self, "feature_names_in_", ())))
+        if self.support is not None:
+            _set_support(options, self.support, self.n_features_in_, names)
         if self.feature_costs is not None:
-            names = list(getattr(self, "feature_names_in_", ()))
             set_feature_costs(options, self.feature_costs, self.n_features_in_, names)
         return options
 
@@ -76,6 +80,7 @@ class Robust(Model):
             "norm": options.norm if options.norm == np.inf else int(options.norm),
             "label_cost": options.label_cost,
             "feature_costs": costs if costs.size else None,
+            "support": _support_of(options, model.features),
             "radius_space": options.radius_space,
         }
 

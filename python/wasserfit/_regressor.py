@@ -22,7 +22,7 @@ class Regressor(RegressorMixin, Model):
     _task = "regression"
 
     def fit(self: _Self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> _Self:
-        """Fit the model and prove its duality gap.
+        """Fit the model and, unless it is a network, prove its duality gap.
 
         Parameters
         ----------

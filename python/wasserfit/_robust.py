@@ -12,6 +12,7 @@ from wasserfit._losses import PiecewiseAffine
 from wasserfit._penalties import Radius, Robust
 from wasserfit._regressor import Regressor
 from wasserfit.kernels._parameter import KernelParameter
+from wasserfit.support import Support
 
 
 @with_shared_docs
@@ -66,6 +67,7 @@ class WassersteinClassifier(Robust, Classifier):
         norm: float | Literal["inf"] = 2,
         label_cost: float = np.inf,
         feature_costs: ArrayLike | None = None,
+        support: Support = None,
         kernel: KernelParameter = None,
         radius_space: Literal["feature", "input"] = "feature",
         standardize: bool = False,
@@ -134,6 +136,7 @@ class WassersteinRegressor(Robust, Regressor):
         epsilon: float = 0.1,
         quantile: float = 0.5,
         feature_costs: ArrayLike | None = None,
+        support: Support = None,
         kernel: KernelParameter = None,
         radius_space: Literal["feature", "input"] = "feature",
         standardize: bool = False,

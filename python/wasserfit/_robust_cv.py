@@ -10,6 +10,7 @@ from wasserfit._losses import PiecewiseAffine
 from wasserfit._robust import WassersteinClassifier, WassersteinRegressor
 from wasserfit._search import RobustSearch
 from wasserfit.kernels._parameter import KernelParameter
+from wasserfit.support import Support
 
 
 @with_shared_docs
@@ -52,6 +53,7 @@ class WassersteinClassifierCV(RobustSearch, WassersteinClassifier):
         scoring: str | Callable[..., float] | None = None,
         norm: float | Literal["inf"] = 2,
         feature_costs: ArrayLike | None = None,
+        support: Support = None,
         kernel: KernelParameter = None,
         radius_space: Literal["feature", "input"] = "feature",
         standardize: bool = False,
@@ -109,6 +111,7 @@ class WassersteinRegressorCV(RobustSearch, WassersteinRegressor):
         epsilon: float = 0.1,
         quantile: float = 0.5,
         feature_costs: ArrayLike | None = None,
+        support: Support = None,
         kernel: KernelParameter = None,
         radius_space: Literal["feature", "input"] = "feature",
         standardize: bool = False,

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "audit/distance.hpp"
+#include "audit/within_support.hpp"
 #include "audit/worst_case.hpp"
 #include "linalg/memory.hpp"
 #include "linalg/vectors.hpp"
@@ -55,19 +56,25 @@ double mean_error(const Subject& subject) {
 struct Audit::State {
   State(const Model& model, const Dataset& data, const Options& options,
         std::optional<Index> output)
-      : subject(model, data, options, output) {}
+      : subject(model, data, options, output) {
+    const std::vector<support::Set>& sets = subject.options().support;
+    if (sets.empty()) return;
+    Region region = intersect(sets, model.features, !subject.classifies());
+    if (!region.is_whole_space()) support.emplace(subject, std::move(region));
+  }
 
   template <class Body>
   void on_threads(const Body& body) {
-    with_threads(subject.options().threads, 8 * static_cast<double>(subject.weights().size()), {},
-                 body);
+    with_threads(subject.options().threads,
+                 (support ? 1000 : 8) * static_cast<double>(subject.weights().size()),
+                 subject.options().interrupt, body);
   }
 
   // To the wrong side for 0, and to the right one for 1.
   Crossing& crossing(Index which) {
     if (!crossings[0]) {
       on_threads([&] {
-        const Vector standings = subject.standings();
+        const Vector& standings = this->standings();
         parallel_for(2,
                      [&](Index k) { crossings[k].emplace(subject, standings, k == 0 ? 1 : -1); });
       });
@@ -75,9 +82,24 @@ struct Audit::State {
     return crossings[which].value();
   }
 
+  const Vector& standings() {
+    if (distances.size() == 0)
+      on_threads([&] { distances = support ? support->standings() : subject.standings(); });
+    return distances;
+  }
+
+  Interval error_bounds(double error, double budget) {
+    Interval interval{std::max(0.0, error - budget * subject.size()),
+                      error + budget * subject.size()};
+    if (support) on_threads([&] { interval = support->error_bounds(budget, interval); });
+    return interval;
+  }
+
   WorstCase& worst_case() { return worst ? *worst : worst.emplace(subject); }
 
   Subject subject;
+  std::optional<WithinSupport> support;
+  Vector distances;
   std::array<std::optional<Crossing>, 2> crossings;
   std::optional<WorstCase> worst;
 };
@@ -100,11 +122,9 @@ std::vector<Interval> Audit::bounds(std::span<const double> radii) {
   std::vector<Interval> intervals;
   for (const double radius : radii) {
     const double budget = subject.lifted(radius);
-    intervals.push_back(
-        subject.classifies()
-            ? Interval{1 - state_->crossing(1).mass_at(budget), state_->crossing(0).mass_at(budget)}
-            : Interval{std::max(0.0, error - budget * subject.size()),
-                       error + budget * subject.size()});
+    intervals.push_back(subject.classifies() ? Interval{1 - state_->crossing(1).mass_at(budget),
+                                                        state_->crossing(0).mass_at(budget)}
+                                             : state_->error_bounds(error, budget));
     intervals.back().lower = std::min(intervals.back().lower, intervals.back().upper);
   }
   return intervals;
@@ -116,6 +136,11 @@ double Audit::breaking_radius(double limit) {
           subject.classifies() ? "a share from 0 to 1" : "at least 0", limit);
   if (subject.classifies()) return subject.lowered(state_->crossing(0).budget_for(limit));
   const double room = limit - mean_error(subject);
+  if (state_->support) {
+    double radius = std::max(0.0, room) / subject.size();
+    state_->on_threads([&] { radius = state_->support->breaking_radius(limit, radius); });
+    return radius;
+  }
   return room > 0 ? subject.lowered(room / subject.size()) : 0;
 }
 
@@ -126,27 +151,46 @@ double Audit::telling_radius() {
   return radius > 0 && radius < infinity ? radius : 1;
 }
 
+bool Audit::is_tight() const {
+  const Subject& subject = state_->subject;
+  const Model& model = subject.model();
+  return !subject.has_rivals() && model.hidden.empty() &&
+         !(model.basis && subject.options().radius_space == RadiusSpace::input) &&
+         (!state_->support || state_->support->is_tight());
+}
+
 std::vector<double> Audit::worst_case_loss(std::span<const double> radii) {
   std::vector<double> values;
   state_->on_threads([&] {
-    for (const double radius : radii)
-      values.push_back(state_->worst_case().value(state_->subject.lifted(radius)));
+    for (const double radius : radii) {
+      const double value = state_->worst_case().value(state_->subject.lifted(radius));
+      values.push_back(state_->support ? state_->support->worst_case_loss(radius, value) : value);
+    }
   });
   return values;
 }
 
 Distribution Audit::worst_case_distribution(double radius) {
-  return state_->worst_case().distribution(state_->subject.lifted(radius));
+  const double budget = state_->subject.lifted(radius);
+  if (!state_->support) return state_->worst_case().distribution(budget);
+  Distribution result;
+  state_->on_threads(
+      [&] { result = state_->support->distribution(budget, state_->worst_case().value(budget)); });
+  return result;
 }
 
 RobustLoss Audit::robust_loss(double radius) const {
+  if (state_->support)
+    throw InvalidInput(
+        "the worst case of whole rows is known only without a support set; give an empty support, "
+        "or take the worst-case loss, which bounds it");
   return state_->worst_case().with_whole_rows(state_->subject.lifted(radius));
 }
 
 std::vector<double> Audit::feature_shares() const {
   const Subject& subject = state_->subject;
   const Model& model = subject.model();
-  if (model.basis) return {};
+  if (model.basis || !model.hidden.empty()) return {};
   Vector shares = Vector::Zero(model.features);
   for (Index k = 0; k < model.outputs(); ++k) {
     if (subject.has_output() && k != subject.output()) continue;
@@ -161,7 +205,7 @@ std::vector<double> Audit::feature_shares() const {
 
 std::vector<double> Audit::row_standings() const {
   const Subject& subject = state_->subject;
-  const Vector standings = subject.classifies() ? subject.standings() : subject.points();
+  const Vector standings = subject.classifies() ? state_->standings() : subject.points();
   return {standings.begin(), standings.end()};
 }
 
@@ -171,6 +215,7 @@ double Audit::distance_to(const Dataset& other, const DistanceOptions& how) cons
     throw InvalidInput(
         "the distance between data sets is in input space, so a kernel model's radius must be too");
   const Vector targets = subject.targets_of(other, view_of(other.features)->rows());
+  if (state_->support) state_->support->require_inside(*view_of(other.features), targets);
   const auto with_targets = [](const Dataset& data, const Vector& values) {
     return Dataset{data.features, std::span(values.data(), values.size()), data.sample_weight};
   };
@@ -181,8 +226,10 @@ double Audit::distance_to(const Dataset& other, const DistanceOptions& how) cons
 // A flip at the farthest row's distance is never cheaper than a move.
 double Audit::neutral_label_cost() const {
   const Subject& subject = state_->subject;
-  const double cost =
-      subject.classifies() ? subject.standings().cwiseAbs().maxCoeff() : 1 / subject.feature_size();
+  const Eigen::ArrayXd distances = subject.classifies() ? state_->standings() : Vector();
+  const double cost = subject.classifies()
+                          ? distances.isFinite().select(distances.abs(), 0).maxCoeff()
+                          : 1 / subject.feature_size();
   return cost > 0 && cost < infinity ? cost : 1;
 }
 

@@ -12,6 +12,8 @@ Geometry::Geometry(const Options& options, std::span<const double> deviations, I
       costs_(options.feature_costs.empty() ? Vector::Ones(features)
                                            : Vector(as_vector(options.feature_costs))),
       cost_matrix_(options.feature_cost_matrix) {
+  // Within a support a free move may be bounded. Here it only needs to be the cheapest.
+  if (!options.support.empty()) costs_ = costs_.cwiseMax(1e-30);
   if (!cost_matrix_.empty()) inverse_ = invert_costs(cost_matrix_, features);
 }
 

@@ -13,6 +13,8 @@ class Geometry {
 
   [[nodiscard]] Norm norm() const { return norm_; }
 
+  /// The coefficients of moves that cost their plain norm.
+  [[nodiscard]] Vector in_plain_units(const Vector& coefficients) const;
   /// The most that a move of cost 1 adds to the product with these coefficients.
   [[nodiscard]] double size(const Vector& coefficients) const;
   /// That move; 0 if there is none.
@@ -24,8 +26,6 @@ class Geometry {
   [[nodiscard]] Indices fixed_features() const;
 
  private:
-  [[nodiscard]] Vector in_plain_units(const Vector& coefficients) const;
-
   Norm norm_;
   Vector deviations_;
   Vector costs_;

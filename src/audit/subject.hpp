@@ -26,6 +26,8 @@ class Subject {
   [[nodiscard]] Vector targets_of(const Dataset& data, Index rows) const;
   [[nodiscard]] const Vector& targets() const { return targets_; }
 
+  [[nodiscard]] bool has_rivals() const { return model_.outputs() > 1 && !model_.multi_label; }
+
   /// The one function that is audited. Throws InvalidInput if there are several.
   [[nodiscard]] Index output() const;
   [[nodiscard]] bool has_output() const { return output_.has_value(); }
@@ -39,6 +41,12 @@ class Subject {
   [[nodiscard]] double feature_size() const { return feature_size_; }
   [[nodiscard]] double size() const;
 
+  /// For a network: all outputs, row after row; the most that a move of cost 1 changes the
+  /// difference of two rivals, and the most that it changes all outputs together.
+  [[nodiscard]] std::span<const double> scores() const { return scores_; }
+  [[nodiscard]] double largest_rival_size() const { return sizes_.maxCoeff(); }
+  [[nodiscard]] double summed_size() const { return summed_size_; }
+
   /// Each row's distance from the boundary, negative if it is wrong. Among several classes, a wrong
   /// row is at least that far from being right.
   [[nodiscard]] Vector standings() const;
@@ -48,7 +56,7 @@ class Subject {
   [[nodiscard]] double lowered(double radius) const;
 
  private:
-  [[nodiscard]] bool has_rivals() const { return model_.outputs() > 1 && !model_.multi_label; }
+  void require_one_label() const;
   void find_sizes();
 
   const Model& model_;
@@ -59,10 +67,11 @@ class Subject {
   std::optional<Index> output_;
   Vector weights_;
   Vector targets_;
-  std::vector<double> scores_;  ///< of all outputs, if they are rivals
+  std::vector<double> scores_;  ///< of all outputs, if they are rivals or a network's
   Vector points_;
   double positive_ = 1;
   double feature_size_ = 0;
+  double summed_size_ = 0;
   Eigen::MatrixXd sizes_;  ///< of the difference of each two rivals
   std::optional<Growth> growth_;
 };

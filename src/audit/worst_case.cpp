@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "audit/moved_rows.hpp"
+#include "audit/network_loss.hpp"
 #include "fit/risks.hpp"
 #include "linalg/memory.hpp"
 #include "linalg/vectors.hpp"
@@ -12,11 +13,25 @@
 namespace wasserfit {
 
 WorstCase::WorstCase(const Subject& subject)
-    : subject_(subject),
-      loss_(make_loss(subject.options().loss)),
-      slope_((loss_ != nullptr ? loss_->lipschitz() : 1) * subject.size()),
-      losses_(losses_at(subject.points())),
-      mean_(dot(losses_, subject.weights())) {}
+    : subject_(subject), loss_(make_loss(subject.options().loss)) {
+  if (subject.model().options.network && !subject.has_output()) {
+    JointLoss joint = joint_loss_of(subject);
+    slope_ = joint.slope;
+    losses_ = std::move(joint.losses);
+    regrets_ = std::move(joint.after_flips);
+  } else {
+    slope_ = (loss_ != nullptr ? loss_->lipschitz() : 1) * subject.size();
+    losses_ = losses_at(subject.points());
+  }
+  mean_ = dot(losses_, subject.weights());
+}
+
+void WorstCase::require_no_network() const {
+  if (!subject_.model().hidden.empty())
+    throw InvalidInput(
+        "a network's worst case is only bounded, so there are no rows to give; its worst-case loss "
+        "and bounds are available");
+}
 
 Vector WorstCase::losses_at(const Vector& points, double sign) const {
   if (loss_ == nullptr) return points.cwiseAbs2();
@@ -39,7 +54,7 @@ Ladder::Rung WorstCase::best_flips(double radius) {
   const double cost = subject_.options().label_cost;
   if (!subject_.classifies() || cost == infinity) return {0, 0, -infinity};
   if (!flips_) {
-    regrets_ = losses_at(subject_.points(), -1);
+    if (regrets_.size() == 0) regrets_ = losses_at(subject_.points(), -1);
     for_rows(regrets_.size(), 4, [&](auto at) {
       const auto gain = at(regrets_) - at(losses_);
       at.set(regrets_, gain > 0 && gain >= cost * slope_ ? -gain : at.all(infinity));
@@ -125,6 +140,7 @@ bool WorstCase::move_steepest(std::vector<Atom>& atoms, double budget, double al
 }
 
 Distribution WorstCase::distribution(double radius) {
+  require_no_network();
   if (subject_.model().basis) {
     throw InvalidInput(
         "a kernel model's worst case lies in feature space, where most points are no row's image, "
@@ -151,6 +167,7 @@ Distribution WorstCase::distribution(double radius) {
 
 // The loss is convex in a move, so one row gets the whole budget.
 RobustLoss WorstCase::with_whole_rows(double radius) const {
+  require_no_network();
   const double with_splitting = with_exact_labels(radius);
   RobustLoss result{with_splitting};
   std::vector<Atom> atoms = loss_ == nullptr ? stretch_residuals(radius) : whole_rows();

@@ -7,7 +7,7 @@
 
 namespace wasserfit {
 
-/// Theorems 4(ii) and 14(ii) for a fixed model. Radii are in its feature space.
+/// Theorems 4(ii), 14(ii) and 31 for a fixed model. Radii are in its feature space.
 class WorstCase {
  public:
   /// The subject outlives it.
@@ -26,6 +26,7 @@ class WorstCase {
     double move = 0;
   };
 
+  void require_no_network() const;
   [[nodiscard]] Vector losses_at(const Vector& points, double sign = 1) const;
   [[nodiscard]] double with_exact_labels(double radius) const;
   [[nodiscard]] Ladder::Rung best_flips(double radius);
@@ -36,10 +37,10 @@ class WorstCase {
   [[nodiscard]] Distribution as_rows(const std::vector<Atom>& atoms) const;
 
   const Subject& subject_;
-  LossPtr loss_;  ///< null for the squared loss
-  double slope_;  ///< what a unit of budget gains by moves
+  LossPtr loss_;      ///< null for the squared loss
+  double slope_ = 0;  ///< what a unit of budget gains by moves
   Vector losses_;
-  double mean_;
+  double mean_ = 0;
   Vector regrets_;  ///< minus the gain of each flip that beats a move; infinite for the others
   std::optional<Ladder> flips_;
 };

@@ -3,6 +3,7 @@
 #include "fit/automatic_radius.hpp"
 #include "fit/final_fit.hpp"
 #include "fit/messages.hpp"
+#include "fit/network_fit.hpp"
 #include "fit/profile_radius.hpp"
 #include "fit/validate.hpp"
 #include "linalg/memory.hpp"
@@ -60,7 +61,9 @@ StepCounter steps_for(const Options& options, Index output, Clock::time_point be
 void for_each_output(const Formulation& formulation, double most_cost,
                      const std::function<void(Index)>& task) {
   const Index outputs = formulation.sample().outputs();
-  if (formulation.coordinates().pass_cost() < most_cost) return parallel_for(outputs, task);
+  const double passes = formulation.region() != nullptr ? 100 : 1;
+  if (passes * formulation.coordinates().pass_cost() < most_cost)
+    return parallel_for(outputs, task);
   for (Index output = 0; output < outputs; ++output) task(output);
 }
 
@@ -88,8 +91,8 @@ Fit final_fit(const Formulation& formulation, const Options& options, const Warm
       hints.starts = {formulation.to_solver_units(start.coefficients.subspan(first, width),
                                                   start.intercepts[output])};
     }
-    const Solution solution = solve(formulation.problem(output, ball), options.tol,
-                                    steps_for(options, output, began), hints);
+    const Solution solution =
+        formulation.solve(output, ball, options.tol, steps_for(options, output, began), hints);
     Certificate& certificate = fit.summary.certificates[output] = solution.certificate;
     if (options.regularization) {  // its objective is a sum
       for (double* value : {&certificate.worst_case_loss, &certificate.lower_bound})
@@ -109,15 +112,23 @@ Fit fit(const Dataset& data, const Options& options, const WarmStart& start) {
   const Clock::time_point began = Clock::now();
   keep_freed_memory();
   Fit result;
-  with_threads(options.threads, work_of(data, options.kernel.has_value()), options.interrupt, [&] {
-    const MatrixPtr matrix = view_of(data.features);
-    const Task task = validate(options, *matrix);
-    const Formulation formulation(
-        Sample(matrix, outcomes_to_fit(data, matrix->rows(), task, options.class_weight),
-               options.class_weight),
-        options);
-    result = final_fit(formulation, options, start, began);
-  });
+  with_threads(
+      options.threads,
+      work_of(data, options.kernel.has_value()) *
+          (options.support.empty() && !options.network ? 1 : 20),
+      options.interrupt, [&] {
+        const MatrixPtr matrix = view_of(data.features);
+        const Task task = validate(options, *matrix);
+        Sample sample(matrix, outcomes_to_fit(data, matrix->rows(), task, options.class_weight),
+                      options.class_weight);
+        if (options.network) {
+          Options own = options;
+          own.task = task;
+          result = fit_network(sample, own);
+        } else {
+          result = final_fit(Formulation(std::move(sample), options), options, start, began);
+        }
+      });
   return result;
 }
 

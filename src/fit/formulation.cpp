@@ -1,5 +1,7 @@
 #include "fit/formulation.hpp"
 
+#include "fit/confined_fit.hpp"
+#include "fit/confinement.hpp"
 #include "fit/linear_coordinates.hpp"
 #include "fit/risks.hpp"
 
@@ -15,6 +17,13 @@ Formulation::Formulation(Sample sample, const Options& options)
         std::make_shared<LinearCoordinates>(sample_.matrix(), sample_.weights(), options);
     coordinates_ = linear;
     deviations_ = linear->deviations();
+  }
+  if (!options.support.empty()) {
+    const Matrix& matrix = *sample_.matrix();
+    region_ = intersect(options.support, matrix.columns(), !classifies());
+    require_inside(*region_, matrix, classifies() ? Vector() : sample_.targets(),
+                   sample_.origins(first_indices(matrix.rows())));
+    if (region_->is_whole_space()) region_.reset();
   }
   if (classifies()) return;
   const Eigen::ArrayXd targets = sample_.targets();
@@ -67,6 +76,25 @@ void Formulation::set_ball(Index output, Ball ball, Problem& problem) const {
   penalty.budget = lifted_radius(ball) * lipschitz(problem.risk);
   penalty.target_size = classifies() ? 0 : 1 / ball.label_cost;
   penalty.joint = options_.metric == Metric::joint;
+}
+
+Solution Formulation::solve(Index output, Ball ball, double tolerance, const StepCounter& steps,
+                            const Hints& hints) const {
+  return region_ ? solve_within_support(*this, output, ball, tolerance, steps)
+                 : wasserfit::solve(problem(output, ball), tolerance, steps, hints);
+}
+
+Vector Formulation::constant_model(double score) const {
+  Vector constant =
+      Vector::Zero(region_ ? coordinates_->width() + 1 : coordinates_->column_sizes().size());
+  if (region_ ? options_.fit_intercept : coordinates_->has_intercept()) constant.tail(1)[0] = score;
+  return constant;
+}
+
+double Formulation::to_data_units(const Vector& solved, std::span<double> coefficients) const {
+  if (!region_) return from_coordinates(solved, coefficients);
+  std::copy_n(solved.begin(), coefficients.size(), coefficients.begin());
+  return solved.tail(1)[0];
 }
 
 std::optional<Basis> Formulation::settle(Index outputs, std::vector<double>& coefficients) const {

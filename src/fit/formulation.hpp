@@ -1,6 +1,8 @@
 #pragma once
 
 #include "fit/lift.hpp"
+#include "problem/region.hpp"
+#include "solvers/solve.hpp"
 
 namespace wasserfit {
 
@@ -31,13 +33,25 @@ class Formulation {
   /// The reverse.
   [[nodiscard]] double given_radius(Ball lifted) const;
 
+  /// Null without a support set, or where that is the whole space.
+  [[nodiscard]] const Region* region() const { return region_ ? &*region_ : nullptr; }
+
+  /// Without any support set.
   [[nodiscard]] Problem problem(Index output, Ball ball) const;
   /// Changes the ball of such a problem, or of one that stands in for it. Which
   /// columns are free stays as it was.
   void set_ball(Index output, Ball ball, Problem& problem) const;
 
-  /// Writes `coordinates().width()` coefficients, and returns the intercept.
-  double to_data_units(const Vector& solved, std::span<double> coefficients) const {
+  /// With any support set, which makes no use of the hints.
+  [[nodiscard]] Solution solve(Index output, Ball ball, double tolerance, const StepCounter& steps,
+                               const Hints& hints) const;
+  /// The solution's coefficients for the model that scores every row alike.
+  [[nodiscard]] Vector constant_model(double score) const;
+
+  /// From a solution's coefficients, writes `coordinates().width()` and returns the intercept.
+  double to_data_units(const Vector& solved, std::span<double> coefficients) const;
+  /// The same from those of `problem`.
+  double from_coordinates(const Vector& solved, std::span<double> coefficients) const {
     return coordinates_->to_data_units(solved, target_offset_, coefficients);
   }
   [[nodiscard]] Vector to_solver_units(std::span<const double> coefficients,
@@ -53,6 +67,7 @@ class Formulation {
   Sample sample_;
   std::optional<Lift> lift_;
   std::shared_ptr<const Coordinates> coordinates_;
+  std::optional<Region> region_;
   Vector deviations_;
   double target_offset_ = 0;
 };

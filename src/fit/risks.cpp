@@ -38,6 +38,11 @@ LossPtr make_loss(const Loss& loss) {
   return std::visit([](const auto& kind) { return build(kind); }, loss);
 }
 
+bool is_piecewise_affine(const Loss& loss) {
+  const LossPtr function = make_loss(loss);
+  return function != nullptr && function->is_kinked();
+}
+
 Risk make_risk(const LossPtr& loss, double label_flip_cost) {
   if (loss == nullptr) return RootMeanSquare{};
   if (label_flip_cost == infinity) return MeanLoss{loss};

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <string>
 
+#include "fit/confinement.hpp"
+#include "fit/network_fit.hpp"
 #include "fit/precomputed.hpp"
 #include "fit/risks.hpp"
 #include "kernels/basis.hpp"
@@ -70,6 +72,18 @@ void validate_regularization(const Options& options, const Regularization& regul
     require(std::abs(entry) < 1e100, "each entry of tikhonov", "finite", entry);
 }
 
+void validate_support(const Options& options, Index features, Task task) {
+  constexpr Index kMostFeatures = 5000;
+  if (options.kernel || options.regularization || options.network)
+    throw InvalidInput(
+        std::string("a support set is for a robust linear model, not ") +
+        (options.kernel ? "one with a kernel" : "a classical one or a network") +
+        "; it works with the hinge, absolute, epsilon_insensitive and pinball losses");
+  require(features <= kMostFeatures, "with a support set, the number of features", "at most 5000",
+          static_cast<double>(features));
+  intersect(options.support, features, task == Task::regression);
+}
+
 Task resolve_task(const Options& options) {
   const std::optional<Task> implied = task_of(options.loss);
   if (implied && options.task && implied != options.task) {
@@ -86,6 +100,7 @@ Task resolve_task(const Options& options) {
 
 Task validate(const Options& options, const Matrix& matrix) {
   const Task task = validate(options, matrix.columns());
+  if (!options.support.empty()) make_confined_loss(options.loss);
   if (options.kernel && options.kernel->is_precomputed()) require_kernel_matrix(matrix);
   return task;
 }
@@ -99,7 +114,8 @@ Task validate(const Options& options, Index features) {
   require(options.norm == 1 || options.norm == 2 || options.norm == infinity, "norm", "1, 2 or inf",
           options.norm);
   require(options.label_cost > 0, "label_cost", "positive", options.label_cost);
-  require(options.tol > 0 && options.tol < 1, "tol", "between 0 and 1", options.tol);
+  require((options.tol > 0 || (options.network && options.tol == 0)) && options.tol < 1, "tol",
+          "between 0 and 1", options.tol);
   require(options.max_iter >= 1, "max_iter", "at least 1", options.max_iter);
   require(options.threads >= 0, "threads", "at least 0", options.threads);
   validate_costs(options, features);
@@ -110,6 +126,16 @@ Task validate(const Options& options, Index features) {
     throw InvalidInput(
         "the profile radius is for the logistic or squared loss of a linear model, with an "
         "infinite label cost");
+  }
+  if (!options.support.empty()) validate_support(options, features, task);
+  if (options.network) {
+    validate_network(options, features);
+    const bool has_own_norm =
+        options.norm != 2 && options.norm != norm_of(options.network->penalty);
+    if (options.radius || has_own_norm || options.label_cost != infinity || has_costs(options))
+      throw InvalidInput(
+          "a network is trained with alpha and a penalty; give the radius, norm, label cost and "
+          "feature costs to its audit");
   }
   if (options.kernel) validate_kernel(options, *options.kernel);
   if (options.regularization) validate_regularization(options, *options.regularization, features);

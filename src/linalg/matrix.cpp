@@ -20,6 +20,12 @@ void Matrix::multiply_transposed(const double* vector, double* result) const {
       result);
 }
 
+void Matrix::read_row(Index row, std::span<const Index> columns, double* result) const {
+  if (sparse_rows() == nullptr) return gather(row, columns, result);
+  const Vector all = this->row(row);
+  for (const Index j : columns) *result++ = all[j];
+}
+
 Vector Matrix::row(Index index) const {
   Vector values(columns_);
   gather(index, first_indices(columns_), values.data());

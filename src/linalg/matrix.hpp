@@ -68,6 +68,8 @@ class Matrix {
   [[nodiscard]] Vector row(Index index) const;
   /// Writes its entries in these columns.
   virtual void gather(Index row, std::span<const Index> columns, double* result) const = 0;
+  /// The same for ascending columns that are most of them.
+  void read_row(Index row, std::span<const Index> columns, double* result) const;
 
   /// Copies of a part; the indices ascend. The columns of `more` become further rows.
   [[nodiscard]] virtual MatrixPtr select_rows(const Indices& rows,

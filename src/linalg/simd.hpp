@@ -90,6 +90,13 @@ template <class Pack>
   return max(pack, -pack);
 }
 
+template <class Pack>
+[[gnu::always_inline]] inline Pack sqrt(Pack pack) {
+#pragma GCC unroll 8
+  for (Index k = 0; k < kWidth<Pack>; ++k) pack[k] = __builtin_sqrt(pack[k]);
+  return pack;
+}
+
 /// A pack's worth of neighbouring positions, in any array.
 template <class PackType>
 struct Lanes {
@@ -156,6 +163,11 @@ auto vectorised(const Loop& loop) {
   if (active == InstructionSet::avx2) return run_avx2(loop);
 #endif
   return run_baseline(loop);
+}
+
+/// Of the packs that `vectorised` uses.
+inline Index width() {
+  return vectorised([]<class Pack>() { return kWidth<Pack>; });
 }
 
 }  // namespace wasserfit::simd

@@ -24,6 +24,11 @@ constexpr std::array<std::string_view, 2> kRules = {"auto", "profile"};
 constexpr std::array<std::string_view, 2> kSpaces = {"feature", "input"};
 constexpr std::array<std::string_view, 2> kPenalties = {"l2", "l1"};
 constexpr std::array<std::string_view, 3> kApproximations = {"none", "fourier", "nystroem"};
+constexpr std::array<std::string_view, 5> kActivations = {"relu", "tanh", "sigmoid", "softmax",
+                                                          "elu"};
+constexpr std::array<std::string_view, 5> kLayerPenalties = {"spectral", "macs", "mars", "lasso",
+                                                             "tikhonov"};
+constexpr std::array<std::string_view, 3> kSchedules = {"cosine", "constant", "inverse"};
 constexpr std::array<std::string_view, 3> kColumnKinds = {"number", "date", "category"};
 
 // Between a loss and LossParameters, in either direction.
@@ -89,6 +94,34 @@ std::string_view name_of(Approximation approximation) {
 
 Approximation approximation_from_name(std::string_view name) {
   return static_cast<Approximation>(position_of(kApproximations, name, "approximation"));
+}
+
+std::string_view name_of(Activation activation) {
+  return kActivations.at(static_cast<std::size_t>(activation));
+}
+
+Activation activation_from_name(std::string_view name) {
+  return static_cast<Activation>(position_of(kActivations, name, "activation"));
+}
+
+std::string_view name_of(LayerPenalty penalty) {
+  return kLayerPenalties.at(static_cast<std::size_t>(penalty));
+}
+
+LayerPenalty layer_penalty_from_name(std::string_view name) {
+  return static_cast<LayerPenalty>(position_of(kLayerPenalties, name, "a network's penalty"));
+}
+
+std::string_view name_of(Schedule schedule) {
+  return kSchedules.at(static_cast<std::size_t>(schedule));
+}
+
+Schedule schedule_from_name(std::string_view name) {
+  return static_cast<Schedule>(position_of(kSchedules, name, "schedule"));
+}
+
+double norm_of(LayerPenalty penalty) {
+  return penalty == LayerPenalty::macs ? 1 : penalty == LayerPenalty::mars ? infinity : 2;
 }
 
 std::string_view name_of(RadiusRule rule) { return kRules.at(static_cast<std::size_t>(rule)); }

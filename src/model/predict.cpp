@@ -8,6 +8,7 @@
 #include "linalg/memory.hpp"
 #include "linalg/passes.hpp"
 #include "model/scores.hpp"
+#include "networks/forward.hpp"
 #include "wasserfit/errors.hpp"
 #include "wasserfit/model.hpp"
 
@@ -85,6 +86,11 @@ std::vector<double> scores_of(const std::optional<Basis>& basis,
   return scores;
 }
 
+std::vector<double> scores_of(const Model& model, const MatrixPtr& matrix) {
+  return model.hidden.empty() ? scores_of(model.basis, model.coefficients, model.intercepts, matrix)
+                              : network_scores(model, *matrix);
+}
+
 Eigen::MatrixXd function_products(const Model& model) {
   const Basis& basis = model.basis.value();
   const Index outputs = model.outputs();
@@ -102,8 +108,14 @@ Eigen::MatrixXd function_products(const Model& model) {
 bool Model::has_probabilities() const { return std::holds_alternative<Logistic>(options.loss); }
 
 std::vector<double> decision_function(const Model& model, const Features& features) {
-  return decision_function(model.coefficients, model.intercepts, features, model.options.threads,
-                           model.basis);
+  if (model.hidden.empty())
+    return decision_function(model.coefficients, model.intercepts, features, model.options.threads,
+                             model.basis);
+  std::vector<double> scores;
+  with_threads(model.options.threads,
+               stored_values(features) * static_cast<double>(model.hidden[0].outputs()), {},
+               [&] { scores = scores_of(model, view_of(features)); });
+  return scores;
 }
 
 std::vector<double> decision_function(std::span<const double> coefficients,
@@ -134,7 +146,7 @@ std::vector<Index> predict_classes(std::span<const double> scores, Index outputs
 }
 
 std::vector<double> predict_probabilities(std::span<const double> scores, Index outputs,
-                                          bool multi_label) {
+                                          bool multi_label, bool softmax) {
   const Index rows = count_rows(scores, outputs);
   const bool binary = outputs == 1 && !multi_label;
   const Eigen::Map<const Table> table(scores.data(), rows, outputs);
@@ -147,7 +159,9 @@ std::vector<double> predict_probabilities(std::span<const double> scores, Index 
   } else {
     // This far below 0 the sigmoid is an exponential, so a shift leaves the ratios as they are.
     constexpr double kTail = -40;
-    const Eigen::ArrayXd shifts = (table.rowwise().maxCoeff() - kTail).min(0.0);
+    // A shift all the way there gives the softmax.
+    const Eigen::ArrayXd shifts =
+        (table.rowwise().maxCoeff() - kTail).min(softmax ? infinity : 0.0);
     result = table.colwise() - shifts;
   }
   apply_sigmoid(probabilities);

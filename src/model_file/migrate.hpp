@@ -4,7 +4,7 @@
 
 namespace wasserfit {
 
-inline constexpr int kFormatVersion = 3;
+inline constexpr int kFormatVersion = 4;
 
 /// Brings a model of an earlier format version up to the current one.
 inline Json migrate(Json model, int version) {
@@ -21,6 +21,13 @@ inline Json migrate(Json model, int version) {
     const Json radius = model.at("radius");
     model["feature_radius"] = radius;
     model["basis"] = nullptr;
+  }
+  if (version < 4) {
+    model.at("options")["support"] = Json::array();
+    model.at("options")["network"] = nullptr;
+    model["hidden"] = Json::array();
+    model["alpha"] = 0;
+    model["loss_curve"] = Json::array();
   }
   return model;
 }

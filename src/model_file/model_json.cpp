@@ -1,10 +1,12 @@
 #include "model_file/model_json.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "fit/messages.hpp"
 #include "fit/validate.hpp"
 #include "kernels/basis.hpp"
+#include "networks/forward.hpp"
 #include "wasserfit/errors.hpp"
 
 namespace wasserfit {
@@ -64,9 +66,29 @@ void record_fields(const auto& field, Is<Basis> auto& basis) {
   field("products", basis.products);
 }
 
+void record_fields(const auto& field, Is<Network> auto& network) {
+  field("hidden_layer_sizes", network.hidden_layer_sizes);
+  field("activation", network.activation);
+  field("penalty", network.penalty);
+  field("alpha", network.alpha);
+  field("learning_rate", network.learning_rate);
+  field("schedule", network.schedule);
+  field("momentum", network.momentum);
+  field("batch_size", network.batch_size);
+  field("n_iter_no_change", network.n_iter_no_change);
+  field("early_stopping", network.early_stopping);
+  field("validation_fraction", network.validation_fraction);
+  field("seed", network.seed);
+}
+
+void record_fields(const auto& field, Is<Layer> auto& layer) {
+  field("weights", layer.weights);
+  field("biases", layer.biases);
+}
+
 template <class Value>
 concept Record = Is<Value, ColumnEncoding> || Is<Value, Regularization> || Is<Value, Kernel> ||
-    Is<Value, Rows> || Is<Value, Basis>;
+    Is<Value, Rows> || Is<Value, Basis> || Is<Value, Network> || Is<Value, Layer>;
 
 // Two archives go through the same list of fields, so that what is written is what is read.
 struct Writer {
@@ -85,7 +107,14 @@ struct Writer {
       return value;
     }
   }
-  static Json encode(double value) { return value == infinity ? Json("inf") : Json(value); }
+  static Json encode(double value) {
+    return std::isinf(value) ? Json(value > 0 ? "inf" : "-inf") : Json(value);
+  }
+  static Json encode(const support::Set& set) {
+    Json object = {{"kind", support::name_of(set)}};
+    std::visit([&](const auto& kind) { support::set_fields(Writer{object}, kind); }, set);
+    return object;
+  }
   template <Record Value>
   static Json encode(const Value& record) {
     Json object;
@@ -130,7 +159,11 @@ struct Reader {
     from.get_to(value);
   }
   static void decode(const Json& from, double& value) {
-    value = from == "inf" ? infinity : from.get<double>();
+    value = from == "inf" ? infinity : from == "-inf" ? -infinity : from.get<double>();
+  }
+  static void decode(const Json& from, support::Set& set) {
+    set = support::set_from_name(text(from.at("kind")));
+    std::visit([&](auto& kind) { support::set_fields(Reader{from}, kind); }, set);
   }
   static void decode(const Json& from, Task& value) { value = task_from_name(text(from)); }
   static void decode(const Json& from, Metric& value) { value = metric_from_name(text(from)); }
@@ -147,6 +180,13 @@ struct Reader {
   static void decode(const Json& from, PenaltyKind& value) {
     value = penalty_from_name(text(from));
   }
+  static void decode(const Json& from, Activation& value) {
+    value = activation_from_name(text(from));
+  }
+  static void decode(const Json& from, LayerPenalty& value) {
+    value = layer_penalty_from_name(text(from));
+  }
+  static void decode(const Json& from, Schedule& value) { value = schedule_from_name(text(from)); }
   static void decode(const Json& from, Approximation& value) {
     value = approximation_from_name(text(from));
   }
@@ -180,6 +220,7 @@ struct Reader {
   }
   template <class Value>
   static void decode(const Json& from, std::vector<Value>& values) {
+    values.clear();
     for (const Json& entry : from.get_ref<const Json::array_t&>()) {
       decode(entry, values.emplace_back());
     }
@@ -207,9 +248,11 @@ void option_fields(const auto& field, auto& options) {
   field("feature_cost_matrix", options.feature_cost_matrix);
   field("standardize", options.standardize);
   field("indicators", options.indicators);
+  field("support", options.support);
   field("kernel", options.kernel);
   field("radius_space", options.radius_space);
   field("regularization", options.regularization);
+  field("network", options.network);
   field("fit_intercept", options.fit_intercept);
   field("balance_classes", options.class_weight.balanced);
   field("class_weight", options.class_weight.values);
@@ -225,6 +268,8 @@ void model_fields(const auto& field, auto& model) {
   field("deviations", model.deviations);
   field("feature_radius", model.feature_radius);
   field("basis", model.basis);
+  field("hidden", model.hidden);
+  field("alpha", model.alpha);
 }
 
 void schema_fields(const auto& field, auto& schema) {
@@ -245,12 +290,14 @@ struct Output {
   std::vector<double> values;
 };
 
-void output_fields(const auto& field, auto& output) {
-  field("status", output.certificate.status);
-  field("worst_case_loss", output.certificate.worst_case_loss);
-  field("lower_bound", output.certificate.lower_bound);
-  field("duality_gap", output.certificate.duality_gap);
-  field("iterations", output.certificate.iterations);
+void output_fields(const auto& field, auto& output, bool is_certified) {
+  if (is_certified) {
+    field("status", output.certificate.status);
+    field("worst_case_loss", output.certificate.worst_case_loss);
+    field("lower_bound", output.certificate.lower_bound);
+    field("duality_gap", output.certificate.duality_gap);
+    field("iterations", output.certificate.iterations);
+  }
   field("intercept", output.intercept);
   field("indices", output.indices);
   field("coefficients", output.values);
@@ -268,6 +315,7 @@ void check_shape(const Model& model, Index outputs) {
     expect(model.basis->features == model.features && model.width() <= kMostCoefficients / outputs,
            "the basis does not match the features");
   }
+  require_matching_layers(model);
   const Index classes = std::ssize(model.classes);
   const bool one_each = model.multi_label || classes > 2;
   expect(model.is_classifier() ? (one_each ? outputs == classes : outputs == 1 && classes == 2)
@@ -300,16 +348,19 @@ void check_shape(const Model& model, Index outputs) {
 Json to_json(const Fit& fit) {
   const Model& model = fit.model;
   check_shape(model, model.outputs());
-  expect(std::ssize(fit.summary.certificates) == model.outputs() &&
+  const bool is_certified = !model.options.network;
+  expect(std::ssize(fit.summary.certificates) == (is_certified ? model.outputs() : 0) &&
              std::ssize(model.coefficients) == model.outputs() * model.width(),
          "the model's coefficients, intercepts and certificates differ in number");
   Json json;
   json["options"]["loss"] = name_of(model.options.loss);
   option_fields(Writer{json["options"]}, model.options);
   model_fields(Writer{json}, model);
+  Writer{json}("loss_curve", fit.summary.loss_curve);
   schema_fields(Writer{json["schema"]}, model.schema);
   for (Index k = 0; k < model.outputs(); ++k) {
-    Output output{model.intercepts[k], fit.summary.certificates[k], {}, {}};
+    Output output{
+        model.intercepts[k], is_certified ? fit.summary.certificates[k] : Certificate{}, {}, {}};
     const auto all = model.coefficients_of(k);
     if (4 * std::ranges::count(all, 0.0) > model.width()) output.indices.emplace();
     for (Index j = 0; j < model.width(); ++j) {
@@ -317,7 +368,7 @@ Json to_json(const Fit& fit) {
       if (output.indices) output.indices->push_back(j);
       output.values.push_back(all[j]);
     }
-    output_fields(Writer{json["outputs"].emplace_back()}, output);
+    output_fields(Writer{json["outputs"].emplace_back()}, output, is_certified);
   }
   return json;
 }
@@ -328,13 +379,14 @@ Fit fit_from_json(const Json& json) {
   model.options.loss = loss_from_name(Reader::text(json.at("options").at("loss")));
   option_fields(Reader{json.at("options")}, model.options);
   model_fields(Reader{json}, model);
+  Reader{json}("loss_curve", fit.summary.loss_curve);
   schema_fields(Reader{json.at("schema")}, model.schema);
   const auto& outputs = json.at("outputs").get_ref<const Json::array_t&>();
   check_shape(model, std::ssize(outputs));
   model.coefficients.resize(outputs.size() * model.width());
   for (const Json& entry : outputs) {
     Output output;
-    output_fields(Reader{entry}, output);
+    output_fields(Reader{entry}, output, !model.options.network);
     expect(
         std::ssize(output.values) == (output.indices ? std::ssize(*output.indices) : model.width()),
         "indices and coefficients differ in number");
@@ -344,7 +396,7 @@ Fit fit_from_json(const Json& json) {
       model.coefficients[model.outputs() * model.width() + feature] = output.values[i];
     }
     model.intercepts.push_back(output.intercept);
-    fit.summary.certificates.push_back(output.certificate);
+    if (!model.options.network) fit.summary.certificates.push_back(output.certificate);
   }
   fit.summary.warnings = warnings_about(model, fit.summary.certificates);
   return fit;

@@ -32,7 +32,7 @@ Norm dual(Norm norm) {
   return norm == Norm::one ? Norm::max : Norm::one;
 }
 
-double length(const Vector& vector, Norm norm) { return length_of(vector, norm); }
+double length(const Eigen::Ref<const Vector>& vector, Norm norm) { return length_of(vector, norm); }
 
 double Penalty::size(const Vector& coefficients) const {
   return size_from(kernel != nullptr ? kernel->length(coefficients.head(kernel->order()))

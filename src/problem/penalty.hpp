@@ -9,7 +9,7 @@ enum class Norm { one, two, max };
 /// For 1, 2 or infinity.
 Norm norm_from_order(double order);
 Norm dual(Norm norm);
-double length(const Vector& vector, Norm norm);
+double length(const Eigen::Ref<const Vector>& vector, Norm norm);
 
 /// Of length 1 in this norm, and with the largest product with the vector; 0 for 0. Entries that
 /// tie share alike.

@@ -2,7 +2,8 @@
 
 #include <cmath>
 #include <limits>
-#include <numeric>
+
+#include "linalg/quantile.hpp"
 
 namespace wasserfit {
 namespace {
@@ -18,32 +19,6 @@ Vector room_within(const LossFunction& loss, const Vector& slopes, const Eigen::
   for (std::size_t j = 1; loss.is_kinked() && j + 1 < loss.pieces()->slopes.size(); ++j)
     room = room.min((slopes.array() - loss.pieces()->slopes[j] * share).abs());
   return room;
-}
-
-struct Gain {
-  double value;
-  double weight;
-};
-
-// The gain at which, from the largest down, the weights first add up to more than `mass`; `floor`
-// if they never do. A quickselect, as sorting would cost more than the rest of a certificate.
-double marginal_gain(std::vector<Gain>& gains, double mass, double floor) {
-  auto begin = gains.begin();
-  auto end = gains.end();
-  while (begin != end) {
-    const auto middle = begin + (end - begin) / 2;
-    std::nth_element(begin, middle, end, [](Gain a, Gain b) { return a.value > b.value; });
-    const double upper = std::accumulate(begin, middle + 1, 0.0,
-                                         [](double sum, Gain gain) { return sum + gain.weight; });
-    if (upper > mass) {
-      floor = middle->value;
-      end = middle;
-    } else {
-      mass -= upper;
-      begin = middle + 1;
-    }
-  }
-  return floor;
 }
 
 struct PricedValue {
@@ -69,11 +44,11 @@ PricedValue flip_best_rows(const LossWithFlips& risk, const Vector& scores, cons
       return std::array{at(&weights[tile.begin]) * at(kept.values)};
     });
   });
-  std::vector<Gain> worthwhile;
+  std::vector<Weighted> worthwhile;
   for (Index i = 0; i < gains.size(); ++i) {
     if (gains[i] > flip_cost * size) worthwhile.push_back({gains[i], weights[i]});
   }
-  const double threshold = marginal_gain(worthwhile, budget / flip_cost, flip_cost * size);
+  const double threshold = value_below_top(worthwhile, budget / flip_cost, flip_cost * size);
   const double price = threshold / flip_cost;
   return {price,
           mean[0] + budget * price + weights.dot((gains.array() - threshold).max(0.0).matrix())};
@@ -208,10 +183,6 @@ bool is_least_squares(const Risk& risk) {
 bool has_kinks(const Risk& risk) {
   const LossFunction* loss = loss_of(risk);
   return flip_cost(risk) > 0 || (loss != nullptr && loss->is_kinked());
-}
-
-double as_loss(const Risk& risk, double objective) {
-  return std::holds_alternative<RootMeanSquare>(risk) ? objective * objective : objective;
 }
 
 }  // namespace wasserfit

@@ -93,7 +93,5 @@ bool is_least_squares(const Risk& risk);
 bool has_kinks(const Risk& risk);
 /// 0 unless labels can flip.
 double flip_cost(const Risk& risk);
-/// The worst-case loss that a value of the objective stands for.
-double as_loss(const Risk& risk, double objective);
 
 }  // namespace wasserfit

@@ -40,6 +40,8 @@ Options with_kernel(Options options, const Search& search, Index position) {
 }
 
 SearchData prepare(const Dataset& data, const Options& options, const Search& search) {
+  if (options.network)
+    throw InvalidInput("a network is not cross-validated here; fit one for each alpha");
   const MatrixPtr matrix = view_of(data.features);
   const Task task = validate(with_kernel(options, search, 0), *matrix);
   for (Index k = 1; k < std::ssize(search.kernels); ++k) {

@@ -47,21 +47,19 @@ const Solution& Path::advance(Ball ball) {
 }
 
 Solution Path::solve_at(Ball ball) {
-  const Coordinates& coordinates = formulation_.coordinates();
   const double rows = formulation_.sample().size();
   // From half the label cost on, the adversary can make the labels a coin toss.
   const bool coin_toss =
       task_of(options_.loss) == Task::classification && 2 * ball.radius >= ball.label_cost;
   if (only_sign_ != 0 || coin_toss) {
-    Vector constant = Vector::Zero(coordinates.column_sizes().size());
-    if (coordinates.has_intercept()) constant.tail(1)[0] = only_sign_ * std::log(rows + 1);
-    return {constant, {.lower_bound = -infinity, .status = Status::constant}};
+    return {formulation_.constant_model(only_sign_ * std::log(rows + 1)),
+            {.lower_bound = -infinity, .status = Status::constant}};
   }
   const StepCounter steps{.limit = options_.max_iter};
   const double tolerance = fold_tolerance(options_.tol, rows);
   Hints hints = hints_at(ball);
   hints.memory = &memory_;
-  if (!compressed_) return solve(formulation_.problem(output_, ball), tolerance, steps, hints);
+  if (!compressed_) return formulation_.solve(output_, ball, tolerance, steps, hints);
   Problem& problem = compressed_->problem;
   formulation_.set_ball(output_, ball, problem);
   if (ball.radius == 0) problem.penalty.release_columns();

@@ -6,21 +6,20 @@
 namespace wasserfit {
 namespace {
 
-Status status_of(const Problem& problem, const Judge& judge) {
+Certificate certificate_of(const Problem& problem, const Judge& judge) {
   const Penalty& penalty = problem.penalty;
   const LossFunction* loss = loss_of(problem.risk);
+  const bool has_features =
+      penalty.kernel != nullptr || !problem.column_sizes(picking(penalty.penalised)).isZero(0);
+  Certificate certificate =
+      judge.certificate(has_features && !penalty.squared &&
+                        judge.coefficients()(picking(penalty.penalised)).isZero(0));
   // A loss that never reaches 0 gets near it only by growing coefficients that cost nothing.
   if (loss != nullptr && !loss->attains_minimum() && judge.fits_perfectly() &&
       judge.lower_bound() <= judge.trivial_bound()) {
-    return Status::no_minimiser;
+    certificate.status = Status::no_minimiser;
   }
-  if (!judge.satisfied()) return judge.out_of_steps() ? Status::iteration_limit : Status::stalled;
-  const bool has_features =
-      penalty.kernel != nullptr || !problem.column_sizes(picking(penalty.penalised)).isZero(0);
-  const bool erased = has_features && !penalty.squared &&
-                      judge.coefficients()(picking(penalty.penalised)).isZero(0) &&
-                      judge.objective() > judge.trivial_bound() && !judge.fits_perfectly();
-  return erased ? Status::constant : Status::optimal;
+  return certificate;
 }
 
 }  // namespace
@@ -41,10 +40,9 @@ Solution solve(const Problem& problem, double tolerance, StepCounter steps, cons
         problem, judge,
         judge.has_start() ? std::min(hints.gap * judge.scale(), judge.absolute_gap()) : 0);
   }
-  return {judge.coefficients(),
-          {as_loss(problem.risk, judge.objective()), as_loss(problem.risk, judge.lower_bound()),
-           judge.gap(), steps.taken, status_of(problem, judge)},
-          judge.scale() > 0 ? (first - judge.objective()) / judge.scale() : 0};
+  return {judge.coefficients(), certificate_of(problem, judge),
+          judge.scale() > 0 ? (first - judge.objective()) / judge.scale() : 0,
+          hints.wants_multipliers ? judge.multipliers() : Multipliers{}};
 }
 
 }  // namespace wasserfit

@@ -13,6 +13,8 @@ struct Solution {
   Certificate certificate;
   /// How far above it the best start was, as a share of what there was to gain.
   double progress = 0;
+  /// Those behind the lower bound, if the hints ask for them.
+  Multipliers multipliers = {};
 };
 
 /// What is known from similar problems.
@@ -25,6 +27,7 @@ struct Hints {
   double lower_bound = -std::numeric_limits<double>::infinity();
   /// What kernel methods keep for the next problem, which may differ in its budget and flips alone.
   KernelMemory* memory = nullptr;
+  bool wants_multipliers = false;
 };
 
 /// Runs the methods that suit the problem's shape, from the quickest to the surest, until the

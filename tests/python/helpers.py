@@ -6,7 +6,7 @@ import cvxpy
 import numpy as np
 from sklearn.base import is_classifier
 
-from conic_model import CLASSIFICATION_LOSSES, conic_program
+from conic_model import CLASSIFICATION_LOSSES, conic_program, support_program
 from wasserfit import (
     RegularizedClassifier,
     RegularizedRegressor,
@@ -89,9 +89,10 @@ def judged_value(model, X, y, sample_weight=None, *, of_model=False, **overrides
         "indicators",
         "kernel",
         "radius_space",
+        *(() if parameters["support"] else ("support",)),
     ):
         parameters.pop(name, None)
-    program = conic_program(
+    program = (support_program if "support" in parameters else conic_program)(
         X,
         y,
         classify=is_classifier(model),

@@ -113,7 +113,7 @@ def test_reformatting_is_not_an_edit(path):
         (lambda text: text[: len(text) // 2], "cut short"),
         (lambda text: "", "cut short"),
         (lambda text: "[1]", "not a wasserfit model"),
-        (lambda text: text.replace('"version": 3', '"version": 7'), "version 7.*upgrade"),
+        (lambda text: text.replace('"version": 4', '"version": 7'), "version 7.*upgrade"),
         (lambda text: text.replace('"features": 5', '"features": 6'), "edited"),
     ],
 )

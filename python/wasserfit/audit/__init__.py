@@ -8,8 +8,9 @@ sees in a ``Pipeline``.
 These keywords describe the adversary. They default to a wasserfit model's own, and otherwise to
 norm 2 and an infinite label cost:
 
-loss, delta, epsilon, quantile, norm, label_cost, metric, feature_costs, radius_space
-    As for the estimators. A classifier's ``label_cost`` may be 0.
+loss, delta, epsilon, quantile, norm, label_cost, metric, feature_costs, support, radius_space
+    As for the estimators. A classifier's ``label_cost`` may be 0, and ``support=[]`` lifts a
+    model's own set. In a ``Pipeline`` the set is over what the last step sees.
 sample_weight : array-like of shape (n_samples,)
     The rows' weights. A model's ``class_weight`` is not inherited.
 label : a class, or a label's number

@@ -11,11 +11,24 @@ from wasserfit._parameters import convert, doubles
 from wasserfit.audit._subject import Subject
 
 
-class Bounds(NamedTuple):
-    """Floats, or arrays of the radius's shape."""
-
+class _Ends(NamedTuple):
     lower: Any
     upper: Any
+
+
+class Bounds(_Ends):
+    """A pair of floats, or of arrays of the radius's shape.
+
+    Attributes
+    ----------
+    tight : bool
+        False if the bounds hold, but there need be no distribution that reaches them.
+    """
+
+    tight = True
+
+    def __repr__(self) -> str:
+        return super().__repr__()[:-1] + (")" if self.tight else ", tight=False)")
 
 
 @dataclass(frozen=True)
@@ -82,7 +95,9 @@ def _shaped(values: Doubles, radii: Doubles) -> Any:
 def _bounds(subject: Subject, radius: ArrayLike) -> Bounds:
     radii = _radii(radius)
     ends = subject.audit.bounds(np.ravel(radii))
-    return Bounds(_shaped(ends[::2], radii), _shaped(ends[1::2], radii))
+    bounds = Bounds(_shaped(ends[::2], radii), _shaped(ends[1::2], radii))
+    bounds.tight = subject.audit.is_tight()
+    return bounds
 
 
 def risk_bounds(model: Any, X: Any, y: Any, radius: ArrayLike, **adversary: Any) -> Bounds:
@@ -122,7 +137,8 @@ def breaking_radius(model: Any, X: Any, y: Any, limit: ArrayLike, **adversary: A
 def worst_case_loss(model: Any, X: Any, y: Any, radius: ArrayLike, **adversary: Any) -> Any:
     """Return the largest expected loss within ``radius`` of the data (Theorems 4 and 14).
 
-    For the squared loss the distance is of order 2. `wasserfit.audit` lists the keywords.
+    For the squared loss the distance is of order 2. For a network it is an upper bound (Theorem
+    31). `wasserfit.audit` lists the keywords.
     """
     radii = _radii(radius)
     return _shaped(Subject(model, X, y, **adversary).audit.worst_case_loss(np.ravel(radii)), radii)
@@ -170,6 +186,6 @@ def feature_shares(model: Any, X: Any, y: Any, **adversary: Any) -> dict[str, fl
     subject = Subject(model, X, y, **adversary)
     shares = subject.audit.feature_shares()
     if not shares.size:
-        raise ValueError("a kernel model's adversary moves in feature space, not along features")
+        raise ValueError("only a linear model's adversary moves along single features")
     names = subject.names or [f"x{j}" for j in range(len(shares))]
     return {str(names[j]): float(shares[j]) for j in np.argsort(-shares, kind="stable")}

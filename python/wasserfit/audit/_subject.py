@@ -17,6 +17,7 @@ from wasserfit._parameters import convert
 from wasserfit._penalties import set_feature_costs
 from wasserfit._tables import respell_classes
 from wasserfit.audit import _pipelines, _scikit_learn
+from wasserfit.support import Support, _set_support
 
 
 def _positions(y: NDArray[Any], classes: NDArray[Any]) -> Doubles:
@@ -53,6 +54,7 @@ class Subject:
         label_cost: float | None = None,
         metric: str | None = None,
         feature_costs: ArrayLike | None = None,
+        support: Support = None,
         radius_space: str | None = None,
         tol: float = 1e-6,
     ) -> None:
@@ -97,6 +99,8 @@ class Subject:
         options.radius_space = radius_space or options.radius_space
         if feature_costs is not None:
             set_feature_costs(options, feature_costs, core.features, self.names)
+        if support is not None:
+            _set_support(options, support, core.features, self.names)
 
         self.classifies = is_classifier(last)
         targets, output = self._encode(y, label, core)

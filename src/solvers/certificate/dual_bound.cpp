@@ -117,6 +117,7 @@ DualBound repair(const Problem& problem, const Indices& flat, Multipliers multip
                  problem.risk) +
       penalty.dual_value(scale * bound.transport) - forgiven.cwiseProduct(coefficients).lpNorm<1>();
   if (problem.targets.size() > 0) bound.value -= scale * pulls.dot(problem.targets);
+  bound.repaired = std::move(multipliers);
   return bound;
 }
 

@@ -11,6 +11,8 @@ struct DualBound {
   Vector gradient;
   double budget;
   double transport = 0;
+  /// The feasible point, if there is a value.
+  Multipliers repaired = {};
 };
 
 /// Repairs any multipliers into a feasible point of the dual problem, and evaluates it. The

@@ -63,6 +63,11 @@ struct Forecast {
     return {share / std::max(share, same ? slower : primal_pace),
             share / std::max(share, same ? slower : dual_pace)};
   }
+  /// That step, but no further than `share` of the way to the edge.
+  [[nodiscard]] Step within(Step step, double share) const {
+    return {step.primal * primal_pace > share ? share / primal_pace : step.primal,
+            step.dual * dual_pace > share ? share / dual_pace : step.dual};
+  }
   /// Mehrotra's aim after this predictor: the better the step toward the optimum itself went, the
   /// further to aim. The products are not lowered below `least`.
   [[nodiscard]] Aim corrector(bool same_steps, double degree, double least) const {

@@ -178,7 +178,7 @@ def support_program(
     fixed=None,
     **loss_parameters,
 ):
-    """Theorem 14(i) for labels of +1 and -1, or Theorem 4(i), with the arguments of `conic_program`."""
+    """Theorem 14(i) for labels of +1 and -1, or Theorem 4(i); see `conic_program`."""
     rows, features = X.shape
     p = np.ones(rows) if sample_weight is None else np.asarray(sample_weight, dtype=float)
     if fixed is None:

@@ -23,6 +23,7 @@ SECTIONS = (
     "audits",
     "support",
     "networks",
+    "dask_scale",
     "slow",
 )
 PACKAGES = ("scikit-learn", "clarabel", "ecos", "scs", "skglm", "rehline", "pot")

@@ -15,9 +15,9 @@ else()
   # For development: with this build folder on PYTHONPATH, `import wasserfit` needs no install.
   set(package ${CMAKE_CURRENT_BINARY_DIR}/wasserfit)
   set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
-  file(MAKE_DIRECTORY ${package}/audit ${package}/kernels)
+  file(MAKE_DIRECTORY ${package}/audit ${package}/dask ${package}/kernels)
   file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/wasserfit 
-       wasserfit/*.py* wasserfit/audit/*.py wasserfit/kernels/*.py)
+       wasserfit/*.py* wasserfit/*/*.py)
   foreach(module IN LISTS modules)
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/wasserfit/${module} ${package}/${module} SYMBOLIC)
   endforeach()

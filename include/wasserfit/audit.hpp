@@ -92,6 +92,9 @@ class Audit {
   /// For a classifier, each row's distance from the boundary: negative if it is wrong. For a
   /// regressor, its residual.
   [[nodiscard]] std::vector<double> row_standings() const;
+  /// From now on the bounds and the breaking radius are those of rows with these standings. So rows
+  /// that lie elsewhere can be audited. It takes no support set.
+  void stand_for(std::span<const double> standings, std::span<const double> weights);
 
   /// In the units of the radius. A kernel model's radius must be in input space, and the other rows
   /// must be within any support.

@@ -15,6 +15,7 @@
 #include "wasserfit/network.hpp"
 #include "wasserfit/operators.hpp"
 #include "wasserfit/options.hpp"
+#include "wasserfit/partitions.hpp"
 #include "wasserfit/radius.hpp"
 #include "wasserfit/runtime.hpp"
 #include "wasserfit/schema.hpp"

@@ -87,6 +87,14 @@ void bind_audits(nb::module_& module) {
            })
       .def("robust_loss",
            [](OwningAudit& self, double radius) { return self.audit.robust_loss(radius); })
+      .def("row_standings",
+           [](OwningAudit& self) {
+             return array_without_gil([&] { return self.audit.row_standings(); });
+           })
+      .def("stand_for",
+           [](OwningAudit& self, const Doubles& standings, const Doubles& weights) {
+             self.audit.stand_for(span_of(standings), span_of(weights));
+           })
       .def("feature_shares",
            [](OwningAudit& self) { return array_of(self.audit.feature_shares()); });
   module.def(

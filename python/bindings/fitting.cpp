@@ -5,15 +5,11 @@ namespace wasserfit::python {
 namespace {
 
 using RowNumbers = nb::ndarray<const Index, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
-using Reporter = std::function<void(Index, int, double, double)>;
+
 Fit fit_arrays(const Arrays& arrays, Options options,
                const std::optional<std::pair<Doubles, Doubles>>& start, const Reporter& report) {
   const Dataset data = dataset_of(arrays);
-  if (report) {
-    options.progress = [&](const Progress& at) {
-      report(at.output, at.iteration, at.gap, at.seconds);
-    };
-  }
+  report_to(report, options);
   return interruptibly([&] {
     return fit(data, options,
                start ? WarmStart{span_of(start->first), span_of(start->second)} : WarmStart{});

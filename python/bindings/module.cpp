@@ -147,6 +147,7 @@ NB_MODULE(_core, module) {
   python::bind_model(module);
   python::bind_summary(module);
   python::bind_fitting(module);
+  python::bind_partitions(module);
   python::bind_audits(module);
   python::bind_functions(module);
 }

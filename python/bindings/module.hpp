@@ -45,6 +45,16 @@ inline Dataset dataset_of(const Arrays& arrays) {
           targets.ndim() == 2 ? static_cast<Index>(targets.shape(1)) : 0, class_names};
 }
 
+using Reporter = std::function<void(Index, int, double, double)>;
+
+/// The reporter, which may be empty, outlives the options.
+inline void report_to(const Reporter& report, Options& options) {
+  if (!report) return;
+  options.progress = [&report](const Progress& at) {
+    report(at.output, at.iteration, at.gap, at.seconds);
+  };
+}
+
 /// Lets other Python threads run meanwhile, and answers Ctrl-C.
 template <class Compute>
 auto interruptibly(const Compute& compute) {
@@ -68,6 +78,7 @@ nb::object array_without_gil(const Compute& compute) {
 void bind_audits(nb::module_& module);
 void bind_kernels(nb::module_& module);
 void bind_networks(nb::module_& module);
+void bind_partitions(nb::module_& module);
 void bind_support(nb::class_<Options>& options);
 void bind_tables(nb::module_& module);
 void bind_fitting(nb::module_& module);

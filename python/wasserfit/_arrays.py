@@ -19,7 +19,12 @@ Features = NDArray[Any] | tuple[NDArray[Any], NDArray[Any], NDArray[Any], int]
 Data = tuple[Features, Doubles, Doubles | None, Sequence[Any]]
 
 _FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
-_READY_TYPES = (np.ndarray, scipy.sparse.csr_matrix, scipy.sparse.csr_array)
+_READY_TYPES = (np.ndarray, np.memmap, scipy.sparse.csr_matrix, scipy.sparse.csr_array)
+
+
+def is_lazy(X: Any) -> bool:
+    """Tell a Dask collection, without importing Dask."""
+    return hasattr(X, "__dask_graph__")
 
 
 def check_features(estimator: BaseEstimator, X: Any, *, reset: bool) -> Features:
@@ -33,6 +38,12 @@ def check_features(estimator: BaseEstimator, X: Any, *, reset: bool) -> Features
         and (reset or X.shape[1] == estimator.n_features_in_)
     )
     if not ready:
+        if is_lazy(X):
+            raise ValueError(
+                f"{type(estimator).__name__} would load this whole Dask collection; wasserfit.dask "
+                "fits robust linear and Fourier models to it, but no exact kernel, support set, "
+                "network or search. Otherwise call its compute() first"
+            )
         X = validate_data(
             estimator, X, reset=reset, accept_sparse="csr", dtype=_FLOATS, ensure_all_finite=False
         )

@@ -30,7 +30,7 @@ class ConstantModelWarning(UserWarning):
     """The radius or alpha is so large that the best model has no coefficient but zero."""
 
 
-def _print_progress(output: int, step: int, gap: float, seconds: float) -> None:
+def print_progress(output: int, step: int, gap: float, seconds: float) -> None:
     print(
         f"[wasserfit] output {output}, step {step}: gap {gap:.1e}, {seconds:.2f} s", file=sys.stderr
     )
@@ -145,7 +145,7 @@ class Model(BaseEstimator):
         self._set_strength(options)
         is_warm = self.warm_start and self.__sklearn_is_fitted__() and self._basis is None
         start = self._functions()[:2] if is_warm else None
-        return _core.fit(data, options, start, _print_progress if self.verbose else None)
+        return _core.fit(data, options, start, print_progress if self.verbose else None)
 
     def _fit(
         self,
@@ -158,10 +158,7 @@ class Model(BaseEstimator):
         try:
             self._schema = {}
             self.__dict__.pop("encoded_names_", None)
-            features = check_features(self, X, reset=True)
-            targets, class_names = self._encode_targets(y)
-            weights = check_weights(sample_weight, len(targets))
-            fit = (solve or self._solve)((features, targets, weights, class_names), self._options())
+            fit = self._read_and_solve(X, y, sample_weight, solve or self._solve)
         except BaseException:  # a refused or interrupted fit leaves the earlier model whole
             self.__dict__ = earlier
             raise
@@ -170,6 +167,18 @@ class Model(BaseEstimator):
         for warning in fit.summary.warnings:
             category = ConstantModelWarning if warning.status == "constant" else ConvergenceWarning
             warnings.warn(warning.message, category, stacklevel=3)
+
+    def _read_and_solve(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: ArrayLike | None,
+        solve: Callable[[Data, _core.Options], _core.Fit],
+    ) -> _core.Fit:
+        features = check_features(self, X, reset=True)
+        targets, class_names = self._encode_targets(y)
+        weights = check_weights(sample_weight, len(targets))
+        return solve((features, targets, weights, class_names), self._options())
 
     def _encode_targets(self, y: Any) -> tuple[Doubles, Sequence[Any]]:
         """Return the targets as the core takes them, and the names of the classes."""

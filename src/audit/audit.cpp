@@ -17,15 +17,14 @@ namespace {
 // Theorem 42's knapsack: the mass that a budget takes to the boundary from one of its sides.
 class Crossing {
  public:
-  Crossing(const Subject& subject, const Vector& standings, double side)
+  Crossing(const Vector& standings, const Vector& weights, double label_cost, double side)
       : prices_(large_vector(standings.size())) {
-    const double label_cost = subject.options().label_cost;
     there_ = sum_rows(prices_.size(), 4, [&](auto at) {
       const auto distance = side * at(standings);
       at.set(prices_, distance > 0 ? simd::min(distance, label_cost) : at.all(infinity));
-      return distance > 0 ? at.all(0) : at(subject.weights());
+      return distance > 0 ? at.all(0) : at(weights);
     });
-    ladder_.emplace(prices_, subject.weights());
+    ladder_.emplace(prices_, weights);
   }
 
   double mass_at(double budget) {
@@ -45,11 +44,6 @@ class Crossing {
   double there_ = 0;
   std::optional<Ladder> ladder_;
 };
-
-double mean_error(const Subject& subject) {
-  return sum_rows(subject.weights().size(), 2,
-                  [&](auto at) { return at(subject.weights()) * simd::abs(at(subject.points())); });
-}
 
 }  // namespace
 
@@ -75,11 +69,22 @@ struct Audit::State {
     if (!crossings[0]) {
       on_threads([&] {
         const Vector& standings = this->standings();
-        parallel_for(2,
-                     [&](Index k) { crossings[k].emplace(subject, standings, k == 0 ? 1 : -1); });
+        parallel_for(2, [&](Index k) {
+          crossings[k].emplace(standings, weights(), subject.options().label_cost, k == 0 ? 1 : -1);
+        });
       });
     }
     return crossings[which].value();
+  }
+
+  [[nodiscard]] const Vector& weights() const {
+    return other_weights.size() > 0 ? other_weights : subject.weights();
+  }
+
+  [[nodiscard]] double mean_error() const {
+    const Vector& residuals = other_weights.size() > 0 ? distances : subject.points();
+    return sum_rows(residuals.size(), 2,
+                    [&](auto at) { return at(weights()) * simd::abs(at(residuals)); });
   }
 
   const Vector& standings() {
@@ -100,6 +105,7 @@ struct Audit::State {
   Subject subject;
   std::optional<WithinSupport> support;
   Vector distances;
+  Vector other_weights;  ///< of the rows that it stands for, if any
   std::array<std::optional<Crossing>, 2> crossings;
   std::optional<WorstCase> worst;
 };
@@ -118,7 +124,7 @@ Audit::~Audit() = default;
 
 std::vector<Interval> Audit::bounds(std::span<const double> radii) {
   const Subject& subject = state_->subject;
-  const double error = subject.classifies() ? 0 : mean_error(subject);
+  const double error = subject.classifies() ? 0 : state_->mean_error();
   std::vector<Interval> intervals;
   for (const double radius : radii) {
     const double budget = subject.lifted(radius);
@@ -135,7 +141,7 @@ double Audit::breaking_radius(double limit) {
   require(limit >= 0 && (limit <= 1 || !subject.classifies()), "limit",
           subject.classifies() ? "a share from 0 to 1" : "at least 0", limit);
   if (subject.classifies()) return subject.lowered(state_->crossing(0).budget_for(limit));
-  const double room = limit - mean_error(subject);
+  const double room = limit - state_->mean_error();
   if (state_->support) {
     double radius = std::max(0.0, room) / subject.size();
     state_->on_threads([&] { radius = state_->support->breaking_radius(limit, radius); });
@@ -207,6 +213,16 @@ std::vector<double> Audit::row_standings() const {
   const Subject& subject = state_->subject;
   const Vector standings = subject.classifies() ? state_->standings() : subject.points();
   return {standings.begin(), standings.end()};
+}
+
+void Audit::stand_for(std::span<const double> standings, std::span<const double> weights) {
+  if (state_->support) throw InvalidInput("an audit with a support set does not distribute");
+  if (standings.empty())
+    throw InvalidInput("every sample_weight is zero; at least one must be positive");
+  for (std::optional<Crossing>& crossing : state_->crossings) crossing.reset();
+  state_->other_weights = checked_weights(weights, std::ssize(standings));
+  state_->other_weights /= state_->other_weights.sum();
+  state_->distances = as_vector(standings);
 }
 
 double Audit::distance_to(const Dataset& other, const DistanceOptions& how) const {

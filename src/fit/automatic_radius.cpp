@@ -12,23 +12,6 @@ constexpr double kMostQuartiles = 3;  // the cap on a spread, in lower quartiles
 // Flips can hide a class whose share is radius / label_cost.
 constexpr double kShareOfRarerClass = 0.2;
 
-// The usual size of the loss's slope at the constant model, beside the largest that it can be.
-// The targets are centred. Kinks are rounded a little, so that no last bit decides a row's slope.
-double regression_slope(const Problem& problem) {
-  const LossFunction* loss = loss_of(problem.risk);
-  if (loss == nullptr) return 1;
-  const double width = 1e-3 * problem.weights.dot(problem.targets.cwiseAbs()) / loss->lipschitz();
-  if (width == 0) return 0;
-  double mean_square = 0;
-  for (Index i = 0; i < problem.rows(); ++i) {
-    mean_square +=
-        problem.weights[i] * std::pow(loss->proximal_slope(-problem.targets[i], 0, width), 2);
-  }
-  // At the best constant the slopes' mean is 0, which limits their variance.
-  return std::sqrt(std::min(mean_square, std::abs(loss->least_slope() * loss->greatest_slope()))) /
-         loss->lipschitz();
-}
-
 // A few features in large units must not set a radius that erases all the others.
 Vector capped(const Vector& spreads) {
   std::vector<double> positive;
@@ -49,20 +32,49 @@ double noise_length(const Vector& deviations, Norm norm) {
 
 }  // namespace
 
+double sampling_noise(const Vector& spreads, Norm norm, double rows) {
+  return kShareOfNoise * noise_length(capped(spreads), norm) / std::sqrt(rows);
+}
+
+double classifier_radius(double noise, const Eigen::ArrayXd& shares, double label_cost) {
+  return std::min(noise * (shares * (1 - shares)).sqrt().mean(),
+                  kShareOfRarerClass * label_cost * shares.mean());
+}
+
+// Kinks are rounded a little, so that no last bit decides a row's slope.
+double mean_square_slope(const LossFunction& loss, const Vector& targets, const Vector& weights,
+                         double usual) {
+  const double width = 1e-3 * usual / loss.lipschitz();
+  double mean_square = 0;
+  for (Index i = 0; i < targets.size() && width > 0; ++i)
+    mean_square += weights[i] * std::pow(loss.proximal_slope(-targets[i], 0, width), 2);
+  return mean_square;
+}
+
+// Beside the largest that it can be. At the best constant the slopes' mean is 0, which limits their
+// variance.
+double usual_slope(const LossFunction& loss, double mean_square) {
+  return std::sqrt(std::min(mean_square, std::abs(loss.least_slope() * loss.greatest_slope()))) /
+         loss.lipschitz();
+}
+
 double automatic_radius(const Formulation& formulation, double label_cost) {
   const Sample& sample = formulation.sample();
-  const double noise = kShareOfNoise *
-                       noise_length(capped(formulation.spreads()), formulation.transport_norm()) /
-                       std::sqrt(sample.size());
-  if (!formulation.classifies())
-    return noise * regression_slope(formulation.problem(0, {0, infinity}));
-
+  const double noise =
+      sampling_noise(formulation.spreads(), formulation.transport_norm(), sample.size());
+  if (!formulation.classifies()) {
+    const Problem problem = formulation.problem(0, {0, infinity});
+    const LossFunction* loss = loss_of(problem.risk);
+    if (loss == nullptr) return noise;
+    const double usual = problem.weights.dot(problem.targets.cwiseAbs());
+    return noise *
+           usual_slope(*loss, mean_square_slope(*loss, problem.targets, problem.weights, usual));
+  }
   Eigen::ArrayXd shares(sample.outputs());
   for (Index k = 0; k < shares.size(); ++k) {
     shares[k] = std::max(0.0, 1 - std::abs(sample.weights(k).dot(sample.signs(k)))) / 2;
   }
-  return std::min(noise * (shares * (1 - shares)).sqrt().mean(),
-                  kShareOfRarerClass * label_cost * shares.mean());
+  return classifier_radius(noise, shares, label_cost);
 }
 
 }  // namespace wasserfit

@@ -7,14 +7,14 @@
 
 namespace wasserfit {
 
-Formulation::Formulation(Sample sample, const Options& options)
+Formulation::Formulation(Sample sample, const Options& options, const Moments* population)
     : options_(options), loss_(make_loss(options.loss)), sample_(std::move(sample)) {
   if (options.kernel) {
     coordinates_ = lift_.emplace(sample_, options).coordinates();
     deviations_ = lift_->deviations();
   } else {
-    const auto linear =
-        std::make_shared<LinearCoordinates>(sample_.matrix(), sample_.weights(), options);
+    const auto linear = std::make_shared<LinearCoordinates>(sample_.matrix(), sample_.weights(),
+                                                            options, population);
     coordinates_ = linear;
     deviations_ = linear->deviations();
   }
@@ -76,6 +76,11 @@ void Formulation::set_ball(Index output, Ball ball, Problem& problem) const {
   penalty.budget = lifted_radius(ball) * lipschitz(problem.risk);
   penalty.target_size = classifies() ? 0 : 1 / ball.label_cost;
   penalty.joint = options_.metric == Metric::joint;
+}
+
+Tilt Formulation::tilt(const Vector& slopes, double by_intercept, const Vector& centre) const {
+  const auto& linear = dynamic_cast<const LinearCoordinates&>(*coordinates_);
+  return {linear.pull_back(slopes, by_intercept, centre), by_intercept * target_offset_};
 }
 
 Solution Formulation::solve(Index output, Ball ball, double tolerance, const StepCounter& steps,

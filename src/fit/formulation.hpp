@@ -15,8 +15,9 @@ struct Ball {
 /// States a sample's problems for any ball, and takes their solutions back to the data's units.
 class Formulation {
  public:
-  /// The options are valid, and outlive it. Throws InvalidInput.
-  Formulation(Sample sample, const Options& options);
+  /// The options are valid, and outlive it. If the rows are drawn from more, `population` has the
+  /// moments of all. Throws InvalidInput.
+  Formulation(Sample sample, const Options& options, const Moments* population = nullptr);
 
   [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] const Sample& sample() const { return sample_; }
@@ -41,6 +42,9 @@ class Formulation {
   /// Changes the ball of such a problem, or of one that stands in for it. Which
   /// columns are free stays as it was.
   void set_ball(Index output, Ball ball, Problem& problem) const;
+
+  /// For a linear model: slopes . coefficients + by_intercept (its score at `centre`).
+  [[nodiscard]] Tilt tilt(const Vector& slopes, double by_intercept, const Vector& centre) const;
 
   /// With any support set, which makes no use of the hints.
   [[nodiscard]] Solution solve(Index output, Ball ball, double tolerance, const StepCounter& steps,

@@ -9,10 +9,10 @@
 
 namespace wasserfit {
 
-Moments checked_moments(const Matrix& matrix, const Vector& weights) {
+Moments checked_moments(const Matrix& matrix, const Vector& weights, Index first_row) {
   Moments moments = matrix.moments(weights);
   if (std::isfinite(moments.variances.sum() + moments.means.squaredNorm())) return moments;
-  require_finite(matrix);
+  require_finite(matrix, first_row);
   throw InvalidInput("the features have values too large to square (above 1e150); rescale them");
 }
 
@@ -23,11 +23,11 @@ Vector deviations_of(const Moments& moments, const Options& options) {
 }
 
 LinearCoordinates::LinearCoordinates(MatrixPtr matrix, const Vector& weights,
-                                     const Options& options)
+                                     const Options& options, const Moments* population)
     : matrix_(std::move(matrix)),
       intercept_(options.fit_intercept),
       shifts_(Vector::Zero(matrix_->columns())) {
-  Moments moments = checked_moments(*matrix_, weights);
+  Moments moments = population != nullptr ? *population : checked_moments(*matrix_, weights);
   if (options.standardize) {
     deviations_ = deviations_of(moments, options);
     if (!intercept_) find_intercept_column(moments);
@@ -143,6 +143,16 @@ Vector LinearCoordinates::to_solver_units(std::span<const double> coefficients, 
   }
   if (intercept_) solved.tail(1)[0] = intercept - offset + given.dot(shifts_);
   return solved;
+}
+
+Vector LinearCoordinates::pull_back(Vector slopes, double by_intercept,
+                                    const Vector& centre) const {
+  slopes += by_intercept * (centre - shifts_);
+  if (mixing_.size() > 0) slopes = mixing_ * slopes;
+  if (kept_) slopes = slopes(picking(*kept_)).eval();
+  Vector pulled = Vector::Constant(scales_.size() + (intercept_ ? 1 : 0), by_intercept);
+  pulled.head(scales_.size()) = slopes.cwiseProduct(scales_);
+  return pulled;
 }
 
 double LinearCoordinates::to_data_units(const Vector& solved, double offset,

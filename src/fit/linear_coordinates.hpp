@@ -8,7 +8,7 @@
 namespace wasserfit {
 
 /// Throws InvalidInput for values that are not finite, or too large.
-Moments checked_moments(const Matrix& matrix, const Vector& weights);
+Moments checked_moments(const Matrix& matrix, const Vector& weights, Index first_row = 0);
 
 /// What `standardize` divides by.
 Vector deviations_of(const Moments& moments, const Options& options);
@@ -17,8 +17,9 @@ Vector deviations_of(const Moments& moments, const Options& options);
 /// standardisation become column scales, and beside an intercept the columns are centred.
 class LinearCoordinates final : public Coordinates {
  public:
-  /// Throws InvalidInput.
-  LinearCoordinates(MatrixPtr matrix, const Vector& weights, const Options& options);
+  /// If the rows are a sample, `population` has the moments of all. Throws InvalidInput.
+  LinearCoordinates(MatrixPtr matrix, const Vector& weights, const Options& options,
+                    const Moments* population = nullptr);
 
   /// Of the original features, with `standardize`.
   [[nodiscard]] const Vector& deviations() const { return deviations_; }
@@ -34,6 +35,9 @@ class LinearCoordinates final : public Coordinates {
                        std::span<double> coefficients) const override;
   [[nodiscard]] Vector to_solver_units(std::span<const double> coefficients, double intercept,
                                        double offset) const override;
+  /// The slopes by a solver's coefficients of a function that has these by the intercept and by the
+  /// coefficients of the features less `centre`.
+  [[nodiscard]] Vector pull_back(Vector slopes, double by_intercept, const Vector& centre) const;
 
  private:
   void find_intercept_column(const Moments& moments);

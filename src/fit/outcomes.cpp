@@ -23,15 +23,7 @@ void require_count(std::size_t count, Index expected, const std::string& what) {
 Outcomes checked_outcomes(const Dataset& data, Index rows) {
   if (rows == 0) throw InvalidInput("the data has no rows");
   const Index width = std::max<Index>(1, data.labels);
-  require_count(data.targets.size(), rows * width, "targets for " + std::to_string(rows) + " rows");
-  if (!std::isfinite(as_vector(data.targets).squaredNorm())) {
-    for (const double target : data.targets) {
-      require(std::abs(target) < 1e140, "each target", "finite and below 1e140 in size", target);
-    }
-  }
-  for (const double target : data.targets.first(data.labels > 0 ? data.targets.size() : 0)) {
-    require(target == 0 || target == 1, "each entry of a multi-label target", "0 or 1", target);
-  }
+  require_outcomes(data, rows, true);
   return {.targets = as_vector(data.targets).reshaped(width, rows),
           .weights = checked_weights(data.sample_weight, rows),
           .multi_label = data.labels > 0};
@@ -100,6 +92,23 @@ void require_weight_on_labels(const Outcomes& outcomes, const ClassWeight& rule)
 }
 
 }  // namespace
+
+void require_outcomes(const Dataset& data, Index rows, bool with_values) {
+  const Index width = std::max<Index>(1, data.labels);
+  require_count(data.targets.size(), rows * width, "targets for " + std::to_string(rows) + " rows");
+  if (!data.sample_weight.empty())
+    require_count(data.sample_weight.size(), rows, "values of sample_weight, one a row");
+  if (!with_values) return;
+  if (!std::isfinite(as_vector(data.targets).squaredNorm())) {
+    for (const double target : data.targets) {
+      require(std::abs(target) < 1e140, "each target", "finite and below 1e140 in size", target);
+    }
+  }
+  for (const double target : data.targets.first(data.labels > 0 ? data.targets.size() : 0)) {
+    require(target == 0 || target == 1, "each entry of a multi-label target", "0 or 1", target);
+  }
+  if (!as_vector(data.sample_weight).isZero(0)) checked_weights(data.sample_weight, rows);
+}
 
 Vector checked_weights(std::span<const double> given, Index rows) {
   if (given.empty()) return std::move(large_vector(rows).setOnes());

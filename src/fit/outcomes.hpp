@@ -25,6 +25,9 @@ struct Outcomes {
   [[nodiscard]] Outcomes select_rows(const Indices& rows) const;
 };
 
+/// Checks the numbers of targets and weights, and their values too if asked. Throws InvalidInput.
+void require_outcomes(const Dataset& data, Index rows, bool with_values);
+
 /// Those given, or ones. Throws InvalidInput.
 Vector checked_weights(std::span<const double> given, Index rows);
 

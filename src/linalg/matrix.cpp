@@ -59,7 +59,7 @@ MatrixPtr view_of(const Features& features) {
   return std::visit([](const auto& view) { return make_matrix(view); }, features);
 }
 
-void require_finite(const Matrix& matrix) {
+void require_finite(const Matrix& matrix, Index first_row) {
   const Vector zeros = Vector::Zero(matrix.columns());
   Vector products(matrix.rows());
   matrix.multiply(zeros.data(), products.data());
@@ -70,7 +70,7 @@ void require_finite(const Matrix& matrix) {
       if (std::isfinite(row[j])) continue;
       throw InvalidInput("the features contain " +
                          std::string(std::isnan(row[j]) ? "NaN" : "infinity") + " at row " +
-                         std::to_string(i) + ", column " + std::to_string(j) +
+                         std::to_string(first_row + i) + ", column " + std::to_string(j) +
                          " (counted from 0); drop that row or fill the value in");
     }
   }

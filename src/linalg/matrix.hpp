@@ -102,6 +102,6 @@ double stored_values(const Features& features);
 MatrixPtr view_of(const Features& features);
 
 /// Throws InvalidInput, naming the place, if a value is NaN or infinite.
-void require_finite(const Matrix& matrix);
+void require_finite(const Matrix& matrix, Index first_row = 0);
 
 }  // namespace wasserfit

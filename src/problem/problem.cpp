@@ -32,6 +32,7 @@ double Problem::objective(const Vector& coefficients, const Vector& scores) cons
   const double value = std::visit(
       [&](const auto& form) { return form.worst_case(scores, weights, penalty.budget, size); },
       risk);
+  if (tilt) return value + tilt->value + tilt->slopes.dot(coefficients);
   if (penalty.kernel == nullptr) return value;
   // Large coefficients that cancel leave errors in the scores, which must not pass for a gain.
   const KernelMatrix& kernel = *penalty.kernel;

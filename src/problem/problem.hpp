@@ -6,6 +6,14 @@
 
 namespace wasserfit {
 
+/// A linear function of the coefficients that stands for rows which are not in the design: their
+/// tangent. With any multiplier below 1 it is mixed with their `floor`, which keeps it below them.
+struct Tilt {
+  Vector slopes;
+  double value = 0;
+  double floor = 0;
+};
+
 /// Every model has this shape:
 ///
 ///     minimise    budget price + risk(A coefficients - targets, price)
@@ -21,6 +29,8 @@ struct Problem {
   Penalty penalty;
   /// Each column's weighted root mean square: the yardstick for rounding errors.
   Vector column_sizes;
+  /// Added to the objective. Of the methods, only `interior_point` knows of it.
+  std::optional<Tilt> tilt = std::nullopt;
 
   [[nodiscard]] Index rows() const { return design.rows(); }
   [[nodiscard]] Index columns() const { return design.columns(); }

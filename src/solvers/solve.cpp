@@ -1,25 +1,24 @@
 #include "solvers/solve.hpp"
 
+#include <utility>
+
 #include "problem/constant_model.hpp"
+#include "solvers/interior_point/interior_point.hpp"
 #include "solvers/methods.hpp"
 
 namespace wasserfit {
 namespace {
+
+constexpr int kMostTiltedSteps = 80;  // such a problem may be unbounded
 
 Certificate certificate_of(const Problem& problem, const Judge& judge) {
   const Penalty& penalty = problem.penalty;
   const LossFunction* loss = loss_of(problem.risk);
   const bool has_features =
       penalty.kernel != nullptr || !problem.column_sizes(picking(penalty.penalised)).isZero(0);
-  Certificate certificate =
-      judge.certificate(has_features && !penalty.squared &&
-                        judge.coefficients()(picking(penalty.penalised)).isZero(0));
-  // A loss that never reaches 0 gets near it only by growing coefficients that cost nothing.
-  if (loss != nullptr && !loss->attains_minimum() && judge.fits_perfectly() &&
-      judge.lower_bound() <= judge.trivial_bound()) {
-    certificate.status = Status::no_minimiser;
-  }
-  return certificate;
+  return judge.certificate(has_features && !penalty.squared &&
+                               judge.coefficients()(picking(penalty.penalised)).isZero(0),
+                           loss != nullptr && !loss->attains_minimum());
 }
 
 }  // namespace
@@ -43,6 +42,21 @@ Solution solve(const Problem& problem, double tolerance, StepCounter steps, cons
   return {judge.coefficients(), certificate_of(problem, judge),
           judge.scale() > 0 ? (first - judge.objective()) / judge.scale() : 0,
           hints.wants_multipliers ? judge.multipliers() : Multipliers{}};
+}
+
+Solution solve_tilted(const Problem& problem, const Vector& start, double start_gap,
+                      double tolerance, StepCounter& steps) {
+  const Vector constant = best_constant_model(problem);
+  Judge judge(problem, constant, constant_scores(problem, constant), tolerance, steps);
+  if (start.size() > 0) judge.offer(start);
+  const SystemKind system = cheapest_exact_system(problem.design);
+  const int limit =
+      std::exchange(steps.limit, std::min(steps.limit, steps.taken + kMostTiltedSteps));
+  if (judge.has_start() && start_gap > 0)
+    interior_point(problem, system, judge, std::min(start_gap, judge.scale()));
+  if (judge.gap() > 100 * tolerance) interior_point(problem, system, judge);
+  steps.limit = limit;
+  return {judge.coefficients(), certificate_of(problem, judge)};
 }
 
 }  // namespace wasserfit

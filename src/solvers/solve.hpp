@@ -35,4 +35,9 @@ struct Hints {
 Solution solve(const Problem& problem, double tolerance, StepCounter steps,
                const Hints& hints = {});
 
+/// For a problem with a tilt. `start` may be empty, and else is about `start_gap` above the
+/// optimum.
+Solution solve_tilted(const Problem& problem, const Vector& start, double start_gap,
+                      double tolerance, StepCounter& steps);
+
 }  // namespace wasserfit

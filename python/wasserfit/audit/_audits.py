@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wasserfit._arrays import Doubles
+from wasserfit._arrays import Doubles, is_lazy
 from wasserfit._parameters import convert, doubles
 from wasserfit.audit._subject import Subject
 
@@ -92,6 +92,14 @@ def _shaped(values: Doubles, radii: Doubles) -> Any:
     return values.reshape(radii.shape) if radii.ndim else float(values[0])
 
 
+def _of_standings(model: Any, X: Any, y: Any, adversary: dict[str, Any]) -> Subject:
+    if not is_lazy(X):
+        return Subject(model, X, y, **adversary)
+    from wasserfit.dask._bounds import subject_of
+
+    return subject_of(model, X, y, **adversary)
+
+
 def _bounds(subject: Subject, radius: ArrayLike) -> Bounds:
     radii = _radii(radius)
     ends = subject.audit.bounds(np.ravel(radii))
@@ -107,7 +115,7 @@ def risk_bounds(model: Any, X: Any, y: Any, radius: ArrayLike, **adversary: Any)
     are for the predicted class, and the lower one need not be tight. `wasserfit.audit` lists the
     keywords.
     """
-    subject = Subject(model, X, y, **adversary)
+    subject = _of_standings(model, X, y, adversary)
     if not subject.classifies:
         raise ValueError("risk_bounds is for classifiers; a regressor has error_bounds")
     return _bounds(subject, radius)
@@ -118,7 +126,7 @@ def error_bounds(model: Any, X: Any, y: Any, radius: ArrayLike, **adversary: Any
 
     `wasserfit.audit` lists the keywords.
     """
-    subject = Subject(model, X, y, **adversary)
+    subject = _of_standings(model, X, y, adversary)
     if subject.classifies:
         raise ValueError("error_bounds is for regressors; a classifier has risk_bounds")
     return _bounds(subject, radius)
@@ -129,7 +137,7 @@ def breaking_radius(model: Any, X: Any, y: Any, limit: ArrayLike, **adversary: A
 
     The bound is that of `risk_bounds` or `error_bounds`. `wasserfit.audit` lists the keywords.
     """
-    audit = Subject(model, X, y, **adversary).audit
+    audit = _of_standings(model, X, y, adversary).audit
     limits = convert("limit", limit, doubles, "a number or an array")
     return _shaped(np.array([audit.breaking_radius(each) for each in limits.flat]), limits)
 

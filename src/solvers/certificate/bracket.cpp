@@ -48,10 +48,13 @@ double Bracket::gap() const { return 0 - relative(lower_bound() - objective_); }
 
 bool Bracket::fits_perfectly() const { return std::abs(as_loss(objective_)) < gap_floor(); }
 
-Certificate Bracket::certificate(bool is_erased) const {
+Certificate Bracket::certificate(bool is_erased, bool is_endless) const {
   Status status = is_erased && objective_ > trivial_bound_ && !fits_perfectly() ? Status::constant
                                                                                 : Status::optimal;
   if (!satisfied()) status = out_of_steps() ? Status::iteration_limit : Status::stalled;
+  // Such a loss gets near 0 only by growing coefficients that cost nothing.
+  if (is_endless && fits_perfectly() && lower_bound() <= trivial_bound_)
+    status = Status::no_minimiser;
   return {as_loss(objective_), as_loss(lower_bound()), gap(), steps_.taken, status};
 }
 

@@ -59,8 +59,9 @@ class Bracket {
   /// Rounding may put the two in the wrong order, which says that the gap is closed.
   [[nodiscard]] double lower_bound() const { return std::min(lower_bound_, objective_); }
 
-  /// `is_erased` says that the best model has features, and uses none that can move.
-  [[nodiscard]] Certificate certificate(bool is_erased) const;
+  /// `is_erased` says that the best model has features, and uses none that can move. A loss that
+  /// `is_endless` only approaches its infimum.
+  [[nodiscard]] Certificate certificate(bool is_erased, bool is_endless = false) const;
 
  protected:
   /// True if it is the best so far by more than rounding.

@@ -37,6 +37,7 @@ void project_out(const Problem& problem, const Indices& columns, Multipliers& mu
     Vector step = Vector::Zero(free.columns() + 1);
     auto excess = step.head(free.columns());
     excess = free.multiply_transposed(problem.weights.cwiseProduct(multipliers.slopes()));
+    if (problem.tilt) excess += problem.tilt->slopes(picking(columns));
     if ((excess.array().abs() <= rounding_level(problem, multipliers) / 4 * sizes.array()).all())
       return;
 
@@ -92,7 +93,7 @@ DualBound repair(const Problem& problem, const Indices& flat, Multipliers multip
                  const Vector& coefficients) {
   const Penalty& penalty = problem.penalty;
   clip(problem, multipliers);
-  if (std::ssize(flat) > (problem.design.has_intercept() ? 1 : 0)) {
+  if (std::ssize(flat) > (problem.design.has_intercept() && !problem.tilt ? 1 : 0)) {
     project_out(problem, flat, multipliers);
   } else if (problem.design.has_intercept()) {
     balance(problem, multipliers);
@@ -104,6 +105,7 @@ DualBound repair(const Problem& problem, const Indices& flat, Multipliers multip
                            : 0;
   DualBound bound{-std::numeric_limits<double>::infinity(),
                   problem.design.multiply_transposed(pulls), penalty.budget - spent};
+  if (problem.tilt) bound.gradient += problem.tilt->slopes;
   const Vector allowed = rounding_level(problem, multipliers) * problem.column_sizes;
   const Vector forgiven = bound.gradient.cwiseMin(allowed).cwiseMax(-allowed);
   bound.gradient -= forgiven;
@@ -117,6 +119,7 @@ DualBound repair(const Problem& problem, const Indices& flat, Multipliers multip
                  problem.risk) +
       penalty.dual_value(scale * bound.transport) - forgiven.cwiseProduct(coefficients).lpNorm<1>();
   if (problem.targets.size() > 0) bound.value -= scale * pulls.dot(problem.targets);
+  if (problem.tilt) bound.value += scale * problem.tilt->value + (1 - scale) * problem.tilt->floor;
   bound.repaired = std::move(multipliers);
   return bound;
 }

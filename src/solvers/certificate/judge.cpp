@@ -41,7 +41,8 @@ bool snap_to_zero(const Problem& problem, const DualBound& dual, double scale,
 
 double trivial_bound_of(const Problem& problem) {
   const LossFunction* loss = loss_of(problem.risk);
-  return (loss != nullptr ? loss->infimum() : 0) + problem.penalty.dual_value(0);
+  return (loss != nullptr ? loss->infimum() : 0) + problem.penalty.dual_value(0) +
+         (problem.tilt ? problem.tilt->floor : 0);
 }
 
 }  // namespace

@@ -124,6 +124,7 @@ class InteriorPoint {
       term->add_gradient(point_, aim, gradient_);
     if (!same_gradient) pulled_ = problem_.design.multiply_transposed(gradient_.rows);
     gradient_.variables.head(problem_.columns()) += pulled_;
+    if (problem_.tilt) gradient_.variables.head(problem_.columns()) += problem_.tilt->slopes;
 
     const bool only_aims = predicting && degree_ > 0 && factorises_;
     const double accuracy =

@@ -15,16 +15,18 @@ demo: build
 	wasserfit audit build/breast_cancer.json examples/breast_cancer_test.csv --report build/audit.html
 	@echo; echo 'To go on: . $(VENV)/activate, then `wasserfit --help` or `import wasserfit`.'
 
+# With TORCH=ON it installs PyTorch too, whose tests are otherwise skipped.
 test: .venv/test.done
 	@scripts/install_packages libgtest-dev locales $(if $(filter x86_64,$(shell uname -m)),qemu-user)
-	@$(MAKE) --no-print-directory build TESTS=ON
+	@$(MAKE) --no-print-directory -j 2 build $(if $(TORCH),.venv/torch.done) TESTS=ON
 	ctest --test-dir $(BUILD) --output-on-failure
-	$(VENV)/python -m pytest -q
+	$(VENV)/python -m pytest -q --numprocesses $(JOBS) --maxprocesses 4 --dist loadfile
 
-# Afterwards the virtual environment has both the package and the command.
+# Afterwards the virtual environment has both the package and the command. UNITY=ON is quicker for
+# a first build, and slower for later ones.
 build: .venv/build.done
 	cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING -DWASSERFIT_PYTHON=ON \
-	  $(if $(TESTS),-DWASSERFIT_TESTS=ON) -DPython_EXECUTABLE=$(CURDIR)/$(VENV)/python
+	  -DWASSERFIT_UNITY=$(or $(UNITY),OFF) $(if $(TESTS),-DWASSERFIT_TESTS=ON) -DPython_EXECUTABLE=$(CURDIR)/$(VENV)/python
 	cmake --build $(BUILD) --parallel $(JOBS)
 	@echo "$(CURDIR)/$(BUILD)/python" > "$$($(VENV)/python -c 'import site; print(site.getsitepackages()[0])')/wasserfit.pth"
 	@ln -sf ../../$(BUILD)/bin/wasserfit $(VENV)/wasserfit

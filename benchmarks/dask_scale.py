@@ -117,7 +117,7 @@ def race_in_memory():
             rows.append((describe(loss, parameters), "one machine, two threads", alone, shared))
             yield rows
 
-        # The ordinary model, with no intercept. The peer gets the fewest steps that come within 1e-6.
+        # The ordinary model. The peer gets the fewest steps that come as near the optimum.
         ours = models_for("logistic", {"radius": 0, "fit_intercept": False})[1]
         shared = best_time(lambda: ours.fit(X, classes), seconds=3)
         for steps in range(2, 40):

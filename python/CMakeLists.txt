@@ -4,7 +4,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOSTRIP
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS
   ${bindings})
 unify_folders(_core)
 target_link_libraries(_core PRIVATE wasserfit::wasserfit)

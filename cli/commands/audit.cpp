@@ -49,8 +49,8 @@ Options adversary_for(const AuditCommand& command, const Model& model, const Lab
     options.feature_cost_matrix.clear();
   }
   if (!command.support.empty()) {
-    options.support =
-        parse_support(command.support, examples, model.schema, data.targets.quantities());
+    options.support = parse_support(command.support, examples, model.schema,
+                                    data.targets.quantities(), model.options.support);
     if (!options.support.empty() && command.loss.empty() && !is_piecewise_affine(options.loss))
       options.loss = model.is_classifier() ? Loss(Hinge{}) : Absolute{};
   }

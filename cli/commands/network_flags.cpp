@@ -24,7 +24,9 @@ std::vector<Index> layer_sizes(std::string_view text) {
 void add_network(const FitCommand& command, Options& options) {
   const NetworkFlags& flags = command.network;
   if (!flags.hidden) {
-    if (flags.has_settings) refuse("the flags of a network need --hidden");
+    const std::string& penalty = command.classical.penalty;
+    if (flags.has_settings || penalty == "spectral" || penalty == "macs" || penalty == "mars")
+      refuse("the flags of a network need --hidden");
     return;
   }
   const SearchFlags& search = command.search;

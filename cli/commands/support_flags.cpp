@@ -33,9 +33,15 @@ class SupportReader {
   }
 
   // Those for all columns come first, so that one for a name overrules them.
-  std::vector<support::Set> read(std::vector<std::string> settings) {
-    std::ranges::stable_partition(
-        settings, [](const std::string& one) { return one.find('=') == std::string::npos; });
+  std::vector<support::Set> read(std::vector<std::string> settings,
+                                 const std::vector<support::Set>& earlier) {
+    const auto stage = [](const std::string& one) {
+      return one.ends_with(".json") ? 1 : one.find('=') == std::string::npos ? 0 : 2;
+    };
+    std::ranges::stable_sort(settings, {}, stage);
+    for (const support::Set& set : earlier) {
+      if (stage(settings[0]) == 2) add(set);
+    }
     for (const std::string& setting : settings) {
       const std::size_t sign = setting.rfind('=');
       if (setting.ends_with(".json")) {
@@ -60,6 +66,19 @@ class SupportReader {
   }
 
  private:
+  // A box joins the one that the flags make.
+  void add(const support::Set& set) {
+    const auto* box = std::get_if<support::Box>(&set);
+    const auto fits = [&](const std::vector<double>& bounds) {
+      return bounds.size() == 1 || bounds.size() == names_.size();
+    };
+    if (box == nullptr || !fits(box->lower) || !fits(box->upper)) return sets_.push_back(set);
+    for (std::size_t j = 0; j < names_.size(); ++j) {
+      box_.lower[j] = std::max(box_.lower[j], box->lower[j % box->lower.size()]);
+      box_.upper[j] = std::min(box_.upper[j], box->upper[j % box->upper.size()]);
+    }
+  }
+
   [[nodiscard]] std::vector<Index> coordinates_named(const std::string& name) const {
     std::vector<Index> found;
     for (Index j = 0; j < std::ssize(names_); ++j) {
@@ -106,7 +125,9 @@ class SupportReader {
       const Json all = Json::parse(as_text(read_bytes(path), path, "UTF-8"));
       for (const Json& entry : all.is_array() ? all : Json::array({all})) read_set(entry);
     } catch (const Json::exception& error) {
-      refuse("{} is not a list of support sets: {}", path, printable(error.what()));
+      refuse(
+          R"({} must hold sets such as {{"kind": "box", "lower": 0, "upper": {{"age": "inf"}}}}: {})",
+          path, printable(error.what()));
     } catch (const InvalidInput& error) {
       refuse("{}: {}", path, error.what());
     }
@@ -128,7 +149,7 @@ class SupportReader {
     };
     std::visit([&](auto& kind) { support::set_fields(field, kind); }, set);
     if (!entry.empty()) refuse("a {} has no {}", support::name_of(set), quote(entry.begin().key()));
-    sets_.push_back(std::move(set));
+    add(set);
   }
 
   static double number_in(const Json& json, double unnamed) {
@@ -171,9 +192,10 @@ class SupportReader {
 
 std::vector<support::Set> parse_support(const std::vector<std::string>& settings,
                                         const Examples& examples, const Schema& schema,
-                                        std::span<const double> targets) {
+                                        std::span<const double> targets,
+                                        const std::vector<support::Set>& earlier) {
   if (settings.empty() || settings == std::vector<std::string>{"none"}) return {};
-  return SupportReader(examples, schema, targets).read(settings);
+  return SupportReader(examples, schema, targets).read(settings, earlier);
 }
 
 }  // namespace wasserfit::cli

@@ -216,6 +216,7 @@ class NetworkRegressor(Network, Regressor):
 
     Examples
     --------
+    >>> import numpy as np
     >>> X = np.linspace(-1, 1, 50)[:, None]
     >>> model = NetworkRegressor(random_state=0).fit(X, np.abs(X[:, 0]))
     >>> model.predict([[-0.5]]).round(1).tolist()

@@ -143,6 +143,9 @@ def _activation(name: str) -> Callable[[Any, Sequence[int], float], float]:
 _MODULI: dict[Any, Callable[[Any, Sequence[int], float], float]] = {
     nn.Linear: lambda layer, _, norm: _core.matrix_modulus(_doubles(layer.weight), norm),
     nn.LeakyReLU: lambda layer, _shape, _norm: max(1, abs(layer.negative_slope)),
+    # Their steepest slopes, rounded up.
+    nn.GELU: lambda _layer, _shape, _norm: 1.13,
+    nn.SiLU: lambda _layer, _shape, _norm: 1.1,
     nn.ReLU: _activation("relu"),
     nn.Tanh: _activation("tanh"),
     nn.Sigmoid: _activation("sigmoid"),
@@ -161,7 +164,16 @@ _MODULI: dict[Any, Callable[[Any, Sequence[int], float], float]] = {
     },
     **dict.fromkeys((nn.BatchNorm1d, nn.BatchNorm2d, nn.BatchNorm3d), _batch_norm),
     **dict.fromkeys(
-        (nn.Identity, nn.Flatten, nn.Unflatten, nn.Dropout, nn.Dropout1d, nn.Dropout2d, nn.ReLU6),
+        (
+            nn.Identity,
+            nn.Flatten,
+            nn.Unflatten,
+            nn.Dropout,
+            nn.Dropout1d,
+            nn.Dropout2d,
+            nn.ReLU6,
+            nn.Hardtanh,
+        ),
         lambda _layer, _shape, _norm: 1,
     ),
 }
@@ -179,7 +191,7 @@ def _layers(module: nn.Module) -> Iterator[nn.Module]:
     else:
         raise ValueError(
             f"cannot bound a layer of type {type(module).__name__}; lipschitz_bound takes a "
-            "Sequential of linear, convolutional, pooling and activation layers"
+            f"Sequential of {', '.join(sorted(kind.__name__ for kind in _MODULI))}"
         )
 
 

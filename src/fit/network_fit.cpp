@@ -165,6 +165,11 @@ Fit fit_network(const Sample& sample, const Options& options) {
   model.multi_label = sample.is_multi_label();
   put_in_data_units(trained.layers, rows.features(), units, model);
   fit.summary.loss_curve = std::move(trained.loss_curve);
+  if (trained.is_constant && !rows.features().empty())
+    fit.summary.warnings.push_back(
+        {Status::constant,
+         "the network gives the same outputs for all rows that were tried; unless the target is "
+         "constant, take a smaller alpha or learning rate, or wider layers"});
   if (!trained.has_settled)
     fit.summary.warnings.push_back(
         {Status::iteration_limit, "the network was still improving after max_iter (" +

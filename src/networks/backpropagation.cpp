@@ -33,6 +33,19 @@ double Backpropagation::run(const Batch& batch, bool backward) {
   return weights_.head(rows_).dot(losses_.head(rows_));
 }
 
+double Backpropagation::gain(std::size_t layer) const {
+  const auto square = [&](const Sheet<float>& sheet) {
+    return sheet.values.head(rows_ * sheet.stride).squaredNorm();
+  };
+  const double last = square(gradients_.back());
+  return last > 0 ? square(gradients_[layer]) / last : 0;
+}
+
+bool Backpropagation::is_constant() {
+  const auto outputs = values_.back().transposed().leftCols(rows_);
+  return rows_ > 1 && (outputs.colwise() - outputs.col(0)).isZero(1e-6F);
+}
+
 void Backpropagation::run_rows(const Batch& batch, Range rows, bool backward) {
   for (Index i = rows.begin; i < rows.end; ++i)
     weights_[i] = batch.read(i, values_[0].row(i), targets_.col(i).data());

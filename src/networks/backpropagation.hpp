@@ -32,6 +32,10 @@ class Backpropagation {
   [[nodiscard]] auto inputs(std::size_t layer) {
     return values_[layer].transposed().leftCols(rows_);
   }
+  /// How much larger the gradient by a layer's outputs was than that by the network's, squared.
+  [[nodiscard]] double gain(std::size_t layer) const;
+  /// Whether the last batch had several rows, all with the same outputs.
+  [[nodiscard]] bool is_constant();
 
  private:
   void run_rows(const Batch& batch, Range rows, bool backward);

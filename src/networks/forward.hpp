@@ -21,6 +21,7 @@ void pass_forward(const std::vector<Sheet<Value>>& layers, Activation activation
 template <class Value>
 std::vector<Sheet<Value>> room_for(const std::vector<Sheet<Value>>& layers, Index rows) {
   std::vector<Sheet<Value>> values;
+  values.reserve(layers.size() + 1);
   for (const Sheet<Value>& layer : layers) values.emplace_back(rows, layer.rows);
   values.emplace_back(rows, layers.back().columns);
   return values;

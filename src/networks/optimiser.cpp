@@ -18,19 +18,29 @@ Optimiser::Optimiser(std::vector<Sheet<float>>& layers, const Network& settings,
         {{layer.rows, layer.columns}, Eigen::VectorXf::Ones(layer.rows).normalized()});
 }
 
-void Optimiser::measure(Backpropagation& batch, int rounds) {
+// A layer's curvature is about its inputs' moment times the gain from its outputs to the network's,
+// and the layers' curvatures add up. Estimates rise at once and fall slowly, since one step that is
+// too long can switch rectified units off for good.
+void Optimiser::measure(Backpropagation& batch, int rounds, bool with_inputs) {
+  constexpr double kMemory = 0.9;
   // A flatter activation passes on less of each change.
   const double flatness = 1 / lipschitz_of::activation(settings_.activation);
+  const auto depth = static_cast<double>(layers_.size());
   for (std::size_t m = 0; m < layers_.size(); ++m) {
     State& state = states_[m];
     const auto inputs = batch.inputs(m);
-    double moment = 1;
-    for (int round = 0; round < rounds; ++round) {
+    for (int round = 0; round < rounds && (m > 0 || with_inputs); ++round) {
       const Eigen::VectorXf image = inputs * (inputs.transpose() * state.strongest);
-      moment = std::max(1.0, image.norm() / static_cast<double>(inputs.cols()));
-      if (image.allFinite() && image.norm() > 0) state.strongest = image.normalized();
+      if (!image.allFinite() || image.norm() == 0) continue;
+      state.moment = std::max(
+          {1.0, kMemory * state.moment, image.norm() / static_cast<double>(inputs.cols())});
+      state.strongest = image.normalized();
     }
-    state.step = (m + 1 < layers_.size() ? 0.8 * flatness : 0.4) / moment;
+    const double gain = batch.gain(m);
+    state.gain = std::max(kMemory * state.gain, std::isfinite(gain) ? gain : 0);
+    const double noise = std::min(1.0, static_cast<double>(inputs.cols()) / 16);
+    const double own = m + 1 == layers_.size() ? 0.8 : std::min(1.6 * flatness, 2 / state.gain);
+    state.step = noise * own / (std::max(depth, 2.0) * state.moment);
   }
 }
 

@@ -12,8 +12,9 @@ class Optimiser {
   Optimiser(std::vector<Sheet<float>>& layers, const Network& settings, bool fits_intercept,
             std::vector<double> alphas);
 
-  /// Sizes each layer's step by the second moments of what it was last given.
-  void measure(Backpropagation& batch, int rounds);
+  /// Sizes each layer's step by the curvature that the last batch suggests. The first layer's
+  /// inputs do not change, so it need not always look at them.
+  void measure(Backpropagation& batch, int rounds, bool with_inputs);
   void step(const Backpropagation& batch, Index rows, double rate);
   /// Takes the proximal steps that are due, and returns the weighted sum of the penalties.
   double settle();
@@ -23,6 +24,8 @@ class Optimiser {
   struct State {
     Sheet<float> velocity;
     Eigen::VectorXf strongest;
+    double moment = 1;  ///< the largest second moment of its inputs
+    double gain = 0;
     double step = 0;
     double due = 0;  ///< the proximal step's eta
     SpectralTracker tracker = {};

@@ -13,7 +13,8 @@
 namespace wasserfit {
 namespace {
 
-// Glorot's scale. The first biases spread the units' kinks over the data, and the last are 0.
+// Inner layers keep the size of their inputs. The first biases spread the units' kinks over the
+// data.
 std::vector<Sheet<float>> first_layers(Index inputs, Index outputs, const Options& options) {
   const Network& settings = options.network.value();
   std::vector<Index> sizes = settings.hidden_layer_sizes;
@@ -21,14 +22,23 @@ std::vector<Sheet<float>> first_layers(Index inputs, Index outputs, const Option
   std::vector<Sheet<float>> layers;
   for (const Index size : sizes) {
     const bool is_last = layers.size() + 1 == sizes.size();
-    const double gain =
-        is_last ? 0.5 : 0.7 / std::sqrt(lipschitz_of::activation(settings.activation));
-    const Index scale =
-        layers.empty() && !is_last ? std::min<Index>(inputs + size, 4 * inputs) : inputs + size;
+    const bool is_inner = !layers.empty() && !is_last;
+    const double flatness = 1 / lipschitz_of::activation(settings.activation);
+    const double kept = settings.activation == Activation::relu ? 2 : flatness;
+    const auto fan =
+        static_cast<double>(std::max<Index>(1, is_inner  ? inputs
+                                               : is_last ? inputs + size
+                                                         : std::min(inputs + size, 4 * inputs)));
+    const double variance = (is_inner ? kept : is_last ? 0.5 : flatness) / fan;
     auto layer = layers.emplace_back(inputs + 1, size).transposed();
-    layer = (arbitrary_columns(size, inputs + 1, settings.seed * 1000003 + layers.size()) * gain *
-             std::sqrt(6 / static_cast<double>(std::max<Index>(scale, 1))))
+    layer = (std::sqrt(3 * variance) *
+             arbitrary_columns(size, inputs + 1, settings.seed * 1000003 + layers.size()))
                 .cast<float>();
+    // A narrow layer's units would often start switched off for all rows.
+    if (is_inner)
+      layer.leftCols(inputs).colwise() -=
+          (inputs > 1 ? 1.0F : 0.0F) * layer.leftCols(inputs).rowwise().mean().eval();
+    if (is_inner) layer.col(inputs).setConstant(0.05F);
     if (is_last || !options.fit_intercept) layer.col(inputs).setZero();
     inputs = size;
   }
@@ -57,7 +67,7 @@ class Trainer {
         std::span(training_).first(std::min<Index>(std::ssize(training_), 4 * batch_size_)));
     // A loss may be negative, or 0 from the start.
     const double scale = std::max(std::abs(first), 1e-3 * curvature_);
-    optimiser_.measure(pass_, 8);
+    optimiser_.measure(pass_, 8, true);
     TrainedLayers best{layers_};
     double least = infinity;
     int stalls = 0;
@@ -80,6 +90,8 @@ class Trainer {
       idle = 0;
     }
     if (validation_.empty()) best.layers = layers_;
+    mean_loss(std::span(training_).first(batch_size_));
+    best.is_constant = pass_.is_constant();
     return best;
   }
 
@@ -152,8 +164,7 @@ class Trainer {
     for (int repeat = 0; repeat < repeats; ++repeat) {
       loss = mean_over_batches(training_, [&](const Batch& batch, double part) {
         const double own = pass_.run(batch, true);
-        // The layers' inputs change fastest at first.
-        if (part == 0 || (steps_ & (steps_ - 1)) == 0) optimiser_.measure(pass_, 1);
+        optimiser_.measure(pass_, 1, part == 0 || batch.rows < kFewTrainingRows);
         optimiser_.step(
             pass_, batch.rows,
             rate_at(epoch + part) * std::min(1.0, static_cast<double>(++steps_) / kWarmingSteps));

@@ -23,6 +23,7 @@ struct TrainedLayers {
   std::vector<double> loss_curve = {};
   /// Whether the objective had stopped falling by the end.
   bool has_settled = false;
+  bool is_constant = false;
 };
 
 /// The options have a network. Throws InvalidInput if training diverges.

@@ -79,6 +79,8 @@ def test_indicators_and_worst_cases_stay_in_the_set(command):
         for more in ([], ["--support", "none"])
     )
     assert within < beyond
+    wider = command.json("audit", "model.json", data, "--radius", 9, "--support", "a=0:1.1")
+    assert within <= wider["upper"] < [2 * within[0]]
     assert wasserfit.load(command.folder / "model.json").support.upper[3:5].tolist() == [1, 1]
 
 

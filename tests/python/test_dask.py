@@ -1,5 +1,6 @@
 """Fits on a cluster of worker processes, judged by the fit on one machine."""
 
+import itertools
 import os
 import tracemalloc
 
@@ -42,7 +43,7 @@ def cut(values, chunks=CHUNKS):
     """Blocks that lie on the workers."""
     edges = np.cumsum([0, *chunks])
     blocks = Client.current().scatter(
-        [values[a:b] for a, b in zip(edges, edges[1:], strict=False)], hash=False
+        [values[a:b] for a, b in itertools.pairwise(edges)], hash=False
     )
     shapes = [(size, *values.shape[1:]) for size in chunks]
     graph = {
@@ -117,7 +118,7 @@ def test_sparse_blocks_and_columns_that_are_rare_constant_or_far_from_zero(loss)
     X, y = random_data(loss, ROWS, 6)
     X[:, 1:] *= np.random.default_rng(0).random((ROWS, 5)) < [0.3, 0.3, 0.1, 0.01, 0]
     assert_as_local(distributed(loss, standardize=True), scipy.sparse.csr_matrix(X), y)
-    assert_as_local(distributed(loss, standardize=True), X + [1e6, 0, 0, 0, 0, 3], y)
+    assert_as_local(distributed(loss, standardize=True), X + np.array([1e6, 0, 0, 0, 0, 3]), y)
 
 
 def test_a_huge_radius_gives_exact_zeros():

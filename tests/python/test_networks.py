@@ -31,6 +31,7 @@ ACTIVATIONS = {
 PENALTIES = {"spectral": 2, "macs": 1, "mars": np.inf, "lasso": 2, "tikhonov": 2}
 
 
+@pytest.mark.filterwarnings("ignore::wasserfit.ConstantModelWarning")
 @parametrize_with_checks(
     [
         NetworkClassifier(max_iter=50),
@@ -100,11 +101,23 @@ def test_a_larger_alpha_gives_a_smaller_bound(penalty):
     model = NetworkClassifier(
         hidden_layer_sizes=(40,), penalty=penalty, max_iter=15, random_state=0
     )
-    bounds = [
-        model.set_params(alpha=alpha).fit(X / 16, y).lipschitz_bound_ for alpha in (0, 0.01, 100)
-    ]
+    with pytest.warns(wasserfit.ConstantModelWarning):
+        bounds = [model.set_params(alpha=a).fit(X / 16, y).lipschitz_bound_ for a in (0, 0.01, 100)]
     assert bounds[0] > 1.1 * bounds[1]
     assert bounds[2] < 1e-3
+
+
+@pytest.mark.parametrize(
+    "parameters",
+    [{"hidden_layer_sizes": (8,) * 4}, {"hidden_layer_sizes": (32,) * 6}, {"batch_size": 1}],
+)
+@pytest.mark.parametrize("seed", range(3))
+def test_deep_layers_and_single_rows_do_not_collapse(parameters, seed):
+    X = np.random.default_rng(0).normal(size=(400, 3))
+    y = X[:, 0] * X[:, 1] + np.abs(X[:, 2])
+    assert (
+        NetworkRegressor(max_iter=60, random_state=seed, **parameters).fit(X, y).score(X, y) > 0.8
+    )
 
 
 def test_several_labels():

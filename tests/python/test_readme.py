@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PAGES = ("README.md", "docs/kernels.md", "docs/audits.md")
+PAGES = ("README.md", "docs/kernels.md", "docs/audits.md", "docs/support.md", "docs/networks.md")
 
 
 def examples(language, page="README.md"):

@@ -164,8 +164,11 @@ def test_a_forked_process_can_fit_after_its_parent():
         "WassersteinRegressor",
         "WassersteinRegressorCV",
         "PiecewiseAffine",
+        "NetworkClassifier",
+        "NetworkRegressor",
     ],
 )
+@pytest.mark.filterwarnings("ignore:the network was still improving")
 def test_docstring_examples(name):
     (example,) = doctest.DocTestFinder(recurse=False).find(
         getattr(wasserfit, name), globs=vars(wasserfit)

@@ -79,6 +79,15 @@ def test_no_jacobian_exceeds_the_bound(norm):
     assert_allclose(lipschitz_bound(nn.MaxPool2d(3, 1), (1, 8, 8), norm), 9 ** (1 / norm))
 
 
+@pytest.mark.parametrize(
+    "layer", [nn.GELU(), nn.GELU("tanh"), nn.SiLU(), nn.ELU(2.0), nn.LeakyReLU(-3)]
+)
+def test_an_activations_bound_is_its_steepest_slope(layer):
+    points = torch.linspace(-8, 8, 100_001, dtype=torch.float64)
+    steepest = (layer(points).diff() / points.diff()).abs().max().item()
+    assert steepest - 1e-9 <= lipschitz_bound(layer, (1,)) <= 1.002 * steepest
+
+
 class Doubled(nn.Linear):
     def forward(self, values):
         return 2 * super().forward(values)

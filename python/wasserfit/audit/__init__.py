@@ -3,7 +3,7 @@
 Each function takes a wasserfit model, or one of scikit-learn's linear models, ``SVC``, ``SVR`` or
 ``KernelRidge``, also within a ``Pipeline`` or a grid search. The radius is in the units that the
 model was trained in: the training data's deviations with ``standardize``, and what the last step
-sees in a ``Pipeline``. `risk_bounds`, `error_bounds` and `breaking_radius` take Dask collections too.
+sees in a ``Pipeline``. The bounds and the breaking radius take Dask collections too.
 
 These keywords describe the adversary. They default to a wasserfit model's own, and otherwise to
 norm 2 and an infinite label cost:

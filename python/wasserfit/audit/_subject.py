@@ -105,7 +105,14 @@ class Subject:
         self.classifies = is_classifier(last)
         targets, output = self._encode(y, label, core)
         data = features, targets, check_weights(sample_weight, len(targets)), ()
-        self.audit = _core.Audit(core, data, options, output)
+        try:
+            self.audit = _core.Audit(core, data, options, output)
+        except ValueError as error:
+            if not (self.steps and options.support):
+                raise
+            raise ValueError(
+                f"{error}; in a Pipeline, a set is over what the last step sees"
+            ) from None
 
     def _encode(self, y: Any, label: Any, core: _core.Model) -> tuple[Doubles, int | None]:
         """Return the targets and the output that the label picks, and set the model's classes."""

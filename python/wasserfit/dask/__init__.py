@@ -9,7 +9,13 @@ try:
 except ModuleNotFoundError as error:
     raise ImportError("wasserfit.dask needs Dask: pip install 'wasserfit[dask]'") from error
 
-from wasserfit.audit import error_bounds, risk_bounds
+from wasserfit.audit import breaking_radius, error_bounds, risk_bounds
 from wasserfit.dask._estimators import WassersteinClassifier, WassersteinRegressor
 
-__all__ = ["WassersteinClassifier", "WassersteinRegressor", "error_bounds", "risk_bounds"]
+__all__ = [
+    "WassersteinClassifier",
+    "WassersteinRegressor",
+    "breaking_radius",
+    "error_bounds",
+    "risk_bounds",
+]

@@ -21,7 +21,7 @@ from wasserfit.dask._partitions import Partitions, as_block, compute, in_whole_r
 
 
 def _describe(model: Model, y: Any) -> tuple[int, NDArray[Any] | None]:
-    """Return a partition's number of rows, and a row of its labels or one of each of its classes."""
+    """Return a partition's length, and its classes or else its first target."""
     if not len(y):
         return 0, None
     y = check_targets(model, y)
@@ -67,7 +67,7 @@ def _score_sums(_number: int, X: Any, y: Any, weights: Any, shared: Any) -> Doub
     (model,) = shared
     if not len(y):
         return np.zeros(4)
-    y, predicted = np.asarray(y), model.predict(as_block(X))
+    y, predicted = check_targets(model, y), model.predict(as_block(X))
     weights = np.ones(len(y)) if weights is None else np.asarray(weights, dtype=float)
     if model._task == "classification":
         right = accuracy_score(y, predicted, normalize=False, sample_weight=weights)
@@ -128,7 +128,8 @@ class Distributed(Model):
         if dask.is_dask_collection(X):
             return self._prepare(X, y, sample_weight)()
         self.n_passes_ = self.bytes_moved_ = 0
-        return super()._read_and_solve(X, *dask.compute(y, sample_weight, traverse=False), solve)
+        y, sample_weight = dask.compute(y, sample_weight, traverse=False)
+        return super()._read_and_solve(X, y, sample_weight, solve)
 
     def _apply(self, method: str, X: Any, local: Callable[[Any], Any]) -> Any:
         """Return a Dask array for a Dask collection."""
@@ -162,7 +163,7 @@ class Distributed(Model):
         return float(1 - sums.sum() / total if total else sums.sum() == 0)
 
     def predict(self, X: Any) -> Any:
-        """Return the predictions; for a Dask collection, as a Dask array that is not yet computed."""
+        """Return the predictions, lazily for a Dask collection."""
         return self._apply("predict", X, super().predict)
 
     def score(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> float:

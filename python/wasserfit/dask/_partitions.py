@@ -88,12 +88,12 @@ class Partitions:
             self.weights = _blocks(_cut_like(X, sample_weight, "sample_weight"))
 
     def tasks(self, function: Callable[..., Any], *more: Any) -> list[Any]:
-        """Return ``function(number, X, y, weights, *more)`` for each partition, not yet computed."""
+        """Return ``function(number, X, y, weights, more)`` for each partition, as a task."""
         task, shared = dask.delayed(function), dask.delayed(more, traverse=False)
         parts = zip(self.features, self.targets, self.weights, strict=True)
         return [task(number, *part, shared) for number, part in enumerate(parts)]
 
 
 def compute(tasks: list[Any]) -> list[Any]:
-    """Run them where Dask is set to. The graphs are plain, and optimising them would only be slow."""
+    """Run them. Their graph is plain, and optimising it would only take time."""
     return list(dask.compute(*tasks, optimize_graph=False))

@@ -50,13 +50,13 @@ struct BlockLayout {
 };
 
 template <class Pack>
-class MoveBlock {
+class MoveBlock {  // NOLINT(clang-analyzer-optin.performance.Padding): it lives in registers
  public:
   using L = BlockLayout;
 
   MoveBlock(const L& layout, const RowPiece& piece, const Pack& sign, Pack* state, Pack* scratch)
-      : piece(piece),
-        slope(piece.slope * sign),
+      : slope(piece.slope * sign),
+        piece(piece),
         sign_(sign),
         layout_(layout),
         size_(piece.moves ? layout.moving : 0),
@@ -250,8 +250,8 @@ class MoveBlock {
     });
   }
 
-  const RowPiece& piece;
   const Pack slope;  ///< the piece's, times the row's sign
+  const RowPiece& piece;
 
  private:
   struct Sums {

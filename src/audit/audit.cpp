@@ -12,7 +12,6 @@
 #include "wasserfit/errors.hpp"
 
 namespace wasserfit {
-namespace {
 
 // Theorem 42's knapsack: the mass that a budget takes to the boundary from one of its sides.
 class Crossing {
@@ -44,8 +43,6 @@ class Crossing {
   double there_ = 0;
   std::optional<Ladder> ladder_;
 };
-
-}  // namespace
 
 struct Audit::State {
   State(const Model& model, const Dataset& data, const Options& options,

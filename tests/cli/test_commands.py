@@ -51,6 +51,7 @@ def test_fit_predict_and_evaluate_a_classifier(command):
             "rows": 143,
             "accuracy": model.score(X, y),
             "auc": metrics.roc_auc_score(y, expected[:, 1]),
+            "average_precision": metrics.average_precision_score(y == "malignant", expected[:, 1]),
         }
     )
 
@@ -134,8 +135,18 @@ def test_several_classes_or_labels(command, several_labels):
         dict(zip("012", model.worst_case_loss_, strict=True))
     )
     auc = metrics.roc_auc_score(y, model.predict_proba(X), multi_class="ovr")
-    assert command.json("evaluate", "model.json", "data") == pytest.approx(
-        {"rows": len(y), "accuracy": model.score(X, y), "auc": auc}
+    precisions = metrics.average_precision_score(y, model.predict_proba(X), average=None)
+    scores = command.json("evaluate", "model.json", "data")
+    if several_labels:
+        by_label = dict(zip("012", precisions, strict=True))
+        assert scores.pop("average_precision") == pytest.approx(by_label)
+    assert scores == pytest.approx(
+        {
+            "rows": len(y),
+            "accuracy": model.score(X, y),
+            "auc": auc,
+            "mean_average_precision": precisions.mean(),
+        }
     )
 
 

@@ -1,11 +1,25 @@
 #include "solvers/support/confined_path.hpp"
 
+#include <array>
 #include <cmath>
 
 namespace wasserfit {
 namespace {
 
 constexpr double kFloorWeight = 0.1;
+
+struct Gait {
+  double share_to_edge;
+  double laggards;       // as a share of the rows' weight
+  double last_laggards;  // once the gap is small enough
+  double least_gap;      // that it then aims at, as a share of enough
+};
+
+Gait gait_of(ConfinedPath::Stride stride) {
+  constexpr std::array<Gait, 4> kGaits{
+      {{kShareToEdge, 0, 0, 0}, {0.9, 0.95, 0, 0}, {0.5, 0.5, 0.05, 0.7}, {0.9, 0, 0, 0}}};
+  return kGaits.at(static_cast<std::size_t>(stride));
+}
 
 // The price at which the adversary would gain the usual amount from its budget, or from a short
 // move.
@@ -37,6 +51,7 @@ ConfinedPath::ConfinedPath(const Confined& problem, const Choices& choices, Stri
       rows_(problem, choices, BlockLayout(problem, stride == Stride::careful), product_,
             variables_[problem.width()]),
       floor_(variables_.tail(seeks_price_ ? 1 : 0), kFloorWeight, product_),
+      resting_slope_(Vector::Zero(variables_.size())),
       estimate_((rows_.degree() + floor_.degree()) * product_) {}
 
 bool ConfinedPath::linearise() {
@@ -64,6 +79,7 @@ void ConfinedPath::find_direction(Aim aim, int refinements) {
       rows_.aim(aim, stride_ == Stride::careful ? std::max(0.0, 1 - kept) : 1, variables_);
   direction_.setZero(price + 1);
   for (;; --refinements) {
+    slope += resting_slope_;
     slope[price] +=
         problem_.budget - floor_.aimed().sum() + floor_.conductances().sum() * direction_[price];
     direction_ += solve(slope);
@@ -86,8 +102,9 @@ bool ConfinedPath::step(double enough) {
   if (!linearise()) return false;
   const double degree = rows_.degree() + floor_.degree();
   const bool is_last = estimate_ < enough;
-  const double laggards = stride_ == Stride::loose && !is_last ? 0.95 : 0;
-  Aim aim{.target = 0.5 * estimate_ / degree};
+  const Gait gait = gait_of(stride_);
+  const double laggards = is_last ? gait.last_laggards : gait.laggards;
+  Aim aim{.target = std::max(0.5 * estimate_, gait.least_gap * enough) / degree};
   if (!is_last) {
     find_direction({}, 0);
     const Step reach = longest_step(1, laggards);
@@ -96,11 +113,12 @@ bool ConfinedPath::step(double enough) {
            std::min(1.0, std::sqrt(reach.primal * reach.dual) / 0.3)};
   }
   find_direction(aim, is_last || stride_ == Stride::careful ? 1 : 0);
-  const double share = stride_ == Stride::bold ? kShareToEdge : 0.9;
+  const double share = gait.share_to_edge;
   const Step step = longest_step(share, laggards);
   const double estimate = products(step, share);
   if (!(estimate > 0 && std::isfinite(estimate))) return false;
   rows_.advance(step, share);
+  if (is_last && laggards > 0 && step.dual == 1) resting_slope_ += rows_.rest_laggards(share);
   floor_.advance(step);
   variables_ += step.primal * direction_;
   estimate_ = estimate;

@@ -18,6 +18,9 @@ class ConfinedPath {
     /// For rows of many coordinates, of which one is always about to meet an edge: until near the
     /// end, most rows may lag behind the step. That halves the number of steps.
     loose,
+    /// The same, but far from the edges, so that the rows that lag stay near their centres. The
+    /// last few of them are left behind, and the others remove the slope.
+    steady,
     careful,  ///< shorter steps, and no work spared against rounding
   };
 
@@ -49,6 +52,7 @@ class ConfinedPath {
   Symmetric matrix_;
   Cholesky factor_;
   Vector direction_;
+  Vector resting_slope_;  ///< of the rows left behind
   Forecast of_floor_;
   double estimate_;
 };

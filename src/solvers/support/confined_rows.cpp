@@ -138,6 +138,7 @@ ConfinedRows::ConfinedRows(const Confined& problem, const Choices& choices, Bloc
   scratch_.assign(tasks, Vector(lanes_ * (3 * problem.width() + 8 + layout_.scratch())));
   forecasts_.resize(groups_.size() * lanes_);
   weights_.resize(std::ssize(forecasts_));
+  resting_.assign(forecasts_.size(), 0);
   list_products();
   start(product, price);
 }
@@ -315,7 +316,8 @@ Step ConfinedRows::longest_step(double share, double laggards) const {
   const auto pace = [&](double Forecast::*which) {
     std::vector<Weighted> paces;
     for (Index k = 0; k < weights_.size(); ++k) {
-      if (forecasts_[k].*which > share) paces.push_back({forecasts_[k].*which, weights_[k]});
+      if (weights_[k] > 0 && forecasts_[k].*which > share)
+        paces.push_back({forecasts_[k].*which, weights_[k]});
     }
     return value_below_top(paces, laggards * weights_.sum(), share);
   };
@@ -329,13 +331,13 @@ double ConfinedRows::products(Step step, double share) const {
   return sum;
 }
 
-Vector ConfinedRows::slope_ahead() {
+Vector ConfinedRows::slope_ahead(double length) {
   const Index width = problem_.width();
   return over_groups(width + 1, [&]<class Pack>(const View<Pack>& view, Pack* slopes) {
     Pack slope{};
     view.each([&](const auto& block) {
-      slope += block.slope * (block[L::kShare] + block.share_change());
-      block.add_slope_ahead(view.weight(), slopes, slopes[width]);
+      slope += block.slope * (block[L::kShare] + length * block.share_change());
+      block.add_slope_ahead(length, view.weight(), slopes, slopes[width]);
     });
     view.add_point(slope, slopes);
   });
@@ -345,12 +347,26 @@ void ConfinedRows::advance(Step step, double share) {
   over_groups(0, [&]<class Pack>(const View<Pack>& view, Pack* /*sums*/) {
     cones::Steps<Pack> steps{};
     for (Index lane = 0; lane < simd::kWidth<Pack>; ++lane) {
-      const Step own = forecasts_[view.group.first_lane + lane].within(step, share);
+      const Index k = view.group.first_lane + lane;
+      const Step own = resting_[k] ? Step{0, 0} : forecasts_[k].within(step, share);
       steps.primal[lane] = own.primal;
       steps.dual[lane] = own.dual;
     }
     view.each([&](const auto& block) { block.advance(steps); });
   });
+}
+
+Vector ConfinedRows::rest_laggards(double share) {
+  const Vector before = slope_ahead(0);
+  over_groups(0, [&]<class Pack>(const View<Pack>& view, Pack* /*sums*/) {
+    for (Index lane = 0; lane < lanes_; ++lane) {
+      const Index k = view.group.first_lane + lane;
+      if (forecasts_[k].dual_pace <= share) continue;
+      resting_[k] = 1;
+      view.weight()[lane] = weights_[k] = 0;
+    }
+  });
+  return before - slope_ahead(0);
 }
 
 Plan ConfinedRows::plan() const {

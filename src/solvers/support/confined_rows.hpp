@@ -24,16 +24,19 @@ class ConfinedRows {
   /// The Newton matrix over all the variables. Only its corner is right if no coefficient is
   /// unknown.
   void linearise(Symmetric& matrix);
-  /// The plan's slope by the variables after a full step in which they stay as they are, and which
-  /// closes that share of the limits' excess.
+  /// The plan's slope by the variables after a step of that length in which they stay as they are,
+  /// and which closes that share of the limits' excess.
   Vector aim(Aim aim, double closing, const Vector& variables);
   void follow(const Vector& direction);
   /// At most 1, and `share` of the way to the edge for all rows but those of this much weight.
   [[nodiscard]] Step longest_step(double share, double laggards) const;
   /// The sum of the products after a step, in which no row goes beyond `share` of its own way.
   [[nodiscard]] double products(Step step, double share) const;
-  /// The plan's slope after a full step in the last direction.
-  [[nodiscard]] Vector slope_ahead();
+  /// The plan's slope after a step of that length in the last direction.
+  [[nodiscard]] Vector slope_ahead(double length = 1);
+  /// The rows that could not take the last step in full stay as they are from now on. Returns
+  /// their slope, which the other slopes no longer count.
+  Vector rest_laggards(double share);
   void advance(Step step, double share);
 
   [[nodiscard]] Plan plan() const;
@@ -80,6 +83,7 @@ class ConfinedRows {
   /// For each lane of each group, what lies along the last direction, and its weight.
   std::vector<Forecast> forecasts_;
   Vector weights_;
+  std::vector<char> resting_;
   std::vector<Vector> scratch_;
   std::vector<Product> raising_;
   std::vector<Product> lowering_;

@@ -180,13 +180,14 @@ class MoveBlock {  // NOLINT(clang-analyzer-optin.performance.Padding): it lives
     by_price -= weight * spent;
   }
 
-  /// The same after a full step in the last direction.
-  void add_slope_ahead(const Pack& weight, Pack* slopes, Pack& by_price) const {
+  /// The same after a step of that length in the last direction.
+  void add_slope_ahead(double length, const Pack& weight, Pack* slopes, Pack& by_price) const {
     for (Index j = 0; j < size_; ++j)
-      slopes[j] += weight * slope * ((*this)[L::kMove][j] + (*this)[L::kChange][j]);
-    by_price -= weight * piece.flip_cost * (state_[L::kShare] + share_change());
+      slopes[j] += weight * slope * ((*this)[L::kMove][j] + length * (*this)[L::kChange][j]);
+    by_price -= weight * piece.flip_cost * (state_[L::kShare] + length * share_change());
     each([&](const L::Constraint& constraint, const auto& /*cone*/, Pack* own) {
-      if (constraint.limit == nullptr) by_price -= weight * (own[L::kLevel] + own[L::kLevelChange]);
+      if (constraint.limit == nullptr)
+        by_price -= weight * (own[L::kLevel] + length * own[L::kLevelChange]);
     });
   }
 

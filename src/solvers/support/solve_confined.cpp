@@ -85,6 +85,14 @@ void start_from_sample(const Confined& problem, ConfinedJudge& judge) {
   judge.offer(path.variables());
 }
 
+// In the max norm all coordinates of a move meet their edges together, and among many rows the
+// loose stride then jams.
+Stride first_large_stride(const Confined& problem) {
+  const bool jams = problem.rows() >= kLeastRowsToChoose &&
+                    std::ranges::count(problem.costs, Norm::max, &MoveCost::norm) > 0;
+  return jams ? Stride::steady : Stride::loose;
+}
+
 }  // namespace
 
 void solve_confined(const Confined& problem, ConfinedJudge& judge) {
@@ -98,14 +106,16 @@ void solve_confined(const Confined& problem, ConfinedJudge& judge) {
       start_from_sample(problem, judge);
     choices = regrets_at(problem, judge.variables()) < near;
   }
-  Stride stride = is_large ? Stride::loose : Stride::bold;
+  Stride stride = is_large ? first_large_stride(problem) : Stride::bold;
   for (int round = 0; !judge.satisfied() && !judge.out_of_steps(); ++round) {
     if (const auto regrets = follow_path(problem, choices, stride, judge)) {
       choices = *regrets < near ||
                 (choices && Choices::Constant(choices.rows(), choices.cols(), round > 0));
       if (round >= kMostChoices) choices.setOnes();
-    } else if (std::exchange(stride, Stride::careful) == Stride::careful) {
+    } else if (stride == Stride::careful) {
       return;
+    } else {
+      stride = stride == Stride::loose ? Stride::steady : Stride::careful;
     }
   }
 }

@@ -2,12 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <locale>
 
 #include "commands/fit_options.hpp"
 #include "output/json.hpp"
 
 namespace wasserfit::cli {
 namespace {
+
+bool names_file(std::string setting) {
+  for (char& letter : setting) letter = std::tolower(letter, std::locale::classic());
+  return setting.ends_with(".json");
+}
 
 double bound_from(std::string_view text, double open) {
   if (text.empty()) return open;
@@ -36,7 +42,7 @@ class SupportReader {
   std::vector<support::Set> read(std::vector<std::string> settings,
                                  const std::vector<support::Set>& earlier) {
     const auto stage = [](const std::string& one) {
-      return one.ends_with(".json") ? 1 : one.find('=') == std::string::npos ? 0 : 2;
+      return names_file(one) ? 1 : one.find('=') == std::string::npos ? 0 : 2;
     };
     std::ranges::stable_sort(settings, {}, stage);
     for (const support::Set& set : earlier) {
@@ -44,7 +50,7 @@ class SupportReader {
     }
     for (const std::string& setting : settings) {
       const std::size_t sign = setting.rfind('=');
-      if (setting.ends_with(".json")) {
+      if (names_file(setting)) {
         read_file(setting);
       } else if (sign != std::string::npos) {
         bound(setting.substr(sign + 1), coordinates_named(setting.substr(0, sign)));

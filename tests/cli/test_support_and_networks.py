@@ -33,13 +33,13 @@ SETS = [
         (["b=-inf:2", "box:0:1"], Box([0, -np.inf, 0], [1, 2, 1])),
         (["a=range", "ball:0.5:1.5:1"], [Box([0, -9, -9], [1, 9, 9]), Ball(0.5, 1.5, 1)]),
         (
-            ["sets.json"],
+            ["sets.JSON"],
             [Polyhedron([[1, 0, 1], [-1, -1, 0], [0, 1, 0]], [2, 0, 1]), Ellipsoid(0.5, np.eye(3))],
         ),
     ],
 )
 def test_each_way_to_give_a_set(command, flags, support):
-    command.write("sets.json", "\ufeff" + json.dumps(SETS))
+    command.write("sets.JSON", "\ufeff" + json.dumps(SETS))
     data = command.write("data.csv", TABLE.to_csv(index=False))
     given = [part for flag in flags for part in ("--support", flag)]
     result = command.json("fit", data, "--radius", 0.3, *given, "-o", "model.json")

@@ -81,6 +81,15 @@ def test_a_file_of_format_version_3_opens():
     assert (model.alpha, model.kernel_) == (0.01, wasserfit.kernels.Matern(2, 2.5))
 
 
+def test_files_of_format_version_4_open():
+    rows = pd.DataFrame({"salt": [1, 4], "sugar": [10, 5]})
+    model = wasserfit.load(Path(__file__).parent / "model_version_4_support.json")
+    assert model.predict(rows).tolist() == ["no", "yes"]
+    assert (model.support[0].b.tolist(), model.support[1].upper.tolist()) == ([42], [5, 40])
+    network = wasserfit.load(Path(__file__).parent / "model_version_4_network.json")
+    assert network.predict_proba(rows)[:, 1] == pytest.approx([0.00123076377, 0.94248860555])
+
+
 @pytest.mark.skipif(not shutil.which("localedef"), reason="needs the C library's localedef")
 def test_a_decimal_comma_locale(path, tmp_path):
     source = tmp_path / "comma.def"

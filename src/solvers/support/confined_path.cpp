@@ -118,7 +118,7 @@ bool ConfinedPath::step(double enough) {
   const double estimate = products(step, share);
   if (!(estimate > 0 && std::isfinite(estimate))) return false;
   rows_.advance(step, share);
-  if (is_last && laggards > 0 && step.dual == 1) resting_slope_ += rows_.rest_laggards(share);
+  if (is_last && laggards > 0 && step.dual == 1) resting_slope_ += rows_.rest_laggards();
   floor_.advance(step);
   variables_ += step.primal * direction_;
   estimate_ = estimate;

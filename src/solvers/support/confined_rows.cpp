@@ -356,12 +356,13 @@ void ConfinedRows::advance(Step step, double share) {
   });
 }
 
-Vector ConfinedRows::rest_laggards(double share) {
+Vector ConfinedRows::rest_laggards() {
+  constexpr double kJammedPace = 3;
   const Vector before = slope_ahead(0);
   over_groups(0, [&]<class Pack>(const View<Pack>& view, Pack* /*sums*/) {
     for (Index lane = 0; lane < lanes_; ++lane) {
       const Index k = view.group.first_lane + lane;
-      if (forecasts_[k].dual_pace <= share) continue;
+      if (forecasts_[k].dual_pace <= kJammedPace) continue;
       resting_[k] = 1;
       view.weight()[lane] = weights_[k] = 0;
     }

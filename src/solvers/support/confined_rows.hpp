@@ -34,9 +34,9 @@ class ConfinedRows {
   [[nodiscard]] double products(Step step, double share) const;
   /// The plan's slope after a step of that length in the last direction.
   [[nodiscard]] Vector slope_ahead(double length = 1);
-  /// The rows that could not take the last step in full stay as they are from now on. Returns
-  /// their slope, which the other slopes no longer count.
-  Vector rest_laggards(double share);
+  /// The rows that meet an edge within a third of the last direction stay as they are from now on.
+  /// Returns their slope, which the other slopes no longer count.
+  Vector rest_laggards();
   void advance(Step step, double share);
 
   [[nodiscard]] Plan plan() const;

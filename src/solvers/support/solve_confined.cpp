@@ -48,9 +48,10 @@ std::optional<Eigen::ArrayXXd> follow_path(const Confined& problem, const Choice
                 problem.region.is_box() ? Tolls() : path.rows().tolls());
   };
   double best = path.estimate();
+  // A steady path ends with many steps that only remove the slope.
+  const int patience = (stride == Stride::steady ? 3 : 1) * kConfinedPatience;
   double next_look = choices.all() ? 0 : kRoughGap;
-  for (int idle = 0;
-       idle < kConfinedPatience && judge.allows_step(judge.relative(path.estimate()));) {
+  for (int idle = 0; idle < patience && judge.allows_step(judge.relative(path.estimate()));) {
     if (!path.step(0.7 * judge.tolerance() / judge.relative(1))) break;
     const double gap = judge.relative(path.estimate());
     if (gap < next_look) {

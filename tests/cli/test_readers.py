@@ -40,7 +40,7 @@ TABLES = {
         f'"{"x" + ";" * i}",{line}\n' for i, line in enumerate(TABLE.splitlines())
     ),
     "years as names": TABLE.replace("a,b", "2019,2020"),
-    "gzip": gzip.compress(TABLE.encode()),
+    "gzip": gzip.compress(TABLE.encode(), mtime=0),
 }
 
 
@@ -56,7 +56,7 @@ LIBSVM_FILES = {
     "queries": LIBSVM.replace("+1", "+1 qid:3"),
     "CRLF, tabs and no last newline": LIBSVM.replace("\n", " \r\n").replace(" ", "\t").strip(),
     "other labels": LIBSVM.replace("+1", "2.0").replace("-1", "1"),
-    "gzip": gzip.compress(LIBSVM.encode()),
+    "gzip": gzip.compress(LIBSVM.encode(), mtime=0),
 }
 
 
@@ -130,7 +130,7 @@ def test_standard_input_and_encodings(command):
         ("x,y\n1,2.5\n2,oops\n3,1.5\n", "line 3: the target 'oops'"),
         (LIBSVM.replace("3:3", "3:nan"), "line 2: '3:nan' is not index:number"),
         (LIBSVM.replace("3:3", "2000000000:3"), "above the limit"),
-        (gzip.compress(TABLE.encode())[:-12], "cut short"),
+        (gzip.compress(TABLE.encode(), mtime=0)[:-12], "cut short"),
     ],
 )
 def test_refusals(command, contents, message):

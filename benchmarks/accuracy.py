@@ -9,7 +9,7 @@ from sklearn.metrics import log_loss
 from sklearn.model_selection import StratifiedShuffleSplit
 
 from datasets import load
-from measure import Table
+from pages import Table
 from wasserfit import WassersteinClassifier
 
 NAMES = ("heart", "qsar", "reuters", "sms_spam_tfidf", "w8a")

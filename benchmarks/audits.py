@@ -4,7 +4,8 @@ import numpy as np
 import ot
 
 from datasets import dense
-from measure import Table, best_time, isolated, milliseconds, times
+from measure import best_time, isolated, milliseconds, times
+from pages import Table
 from wasserfit import WassersteinClassifier, audit
 
 RADII = np.geomspace(1e-4, 1, 100)

@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from datasets import load
-from measure import MEMORY_CAP, Table, best_time, milliseconds, summarise, times
+from measure import MEMORY_CAP, best_time, milliseconds, summarise, times
+from pages import Table
 from specialised import ERROR, TIME_LIMIT, objective, same_problem
 
 SOLVERS = {"logistic": ("0", "7"), "hinge": ("3",)}

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from measure import Table, best_time, isolated, times
+from measure import best_time, isolated, times
+from pages import Table
 from wasserfit import WassersteinClassifier, WassersteinRegressor
 
 FEATURES, PARTITION_ROWS = 50, 200_000

@@ -6,7 +6,8 @@ import numpy as np
 
 from conic_model import CLASSIFICATION_LOSSES, conic_program, support_program
 from datasets import load
-from measure import Table, geometric_mean, isolated, milliseconds, time_wasserfit, times
+from measure import geometric_mean, isolated, milliseconds, time_wasserfit, times
+from pages import Table
 
 TIME_LIMIT = 15
 RADIUS = 0.01

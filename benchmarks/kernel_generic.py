@@ -4,7 +4,8 @@ import numpy as np
 
 from datasets import load
 from generic import RADIUS, fastest_solver
-from measure import Table, milliseconds, summarise, time_wasserfit, times
+from measure import milliseconds, summarise, time_wasserfit, times
+from pages import Table
 from wasserfit import kernels
 
 CASES = [("mnist 3v8", np.inf), ("mnist 4v9", 1), ("mnist 1v7", 0.1)]

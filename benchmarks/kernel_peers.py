@@ -7,7 +7,8 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC, SVR
 
 from datasets import load, mnist_pair
-from measure import Table, best_time, isolated, milliseconds, summarise, time_wasserfit, times
+from measure import best_time, isolated, milliseconds, summarise, time_wasserfit, times
+from pages import Table
 from wasserfit import RegularizedClassifier, RegularizedRegressor, kernels
 
 ERROR = 1e-5

@@ -3,7 +3,8 @@
 import numpy as np
 
 from datasets import load
-from measure import Table, best_time, isolated, milliseconds
+from measure import best_time, isolated, milliseconds
+from pages import Table
 from scaling import kilobytes
 from wasserfit import RegularizedRegressor, WassersteinClassifier, WassersteinRegressor, kernels
 

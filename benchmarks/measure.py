@@ -83,20 +83,3 @@ def times(ratio):
 def summarise(ratios):
     mean, least = times(geometric_mean(ratios)), times(min(ratios))
     return f"**{mean}** in geometric mean, and {least} at the least."
-
-
-class Table:
-    """A Markdown table that prints its rows as they come."""
-
-    def __init__(self, *header):
-        self.lines = []
-        self.add(*header)
-        self.add(*["---"] * len(header))
-
-    def add(self, *cells):
-        self.lines.append("| " + " | ".join(map(str, cells)) + " |")
-        print(self.lines[-1], flush=True)
-
-    def under(self, summary):
-        print(summary, flush=True)
-        return "\n".join([summary, "", *self.lines])

@@ -8,7 +8,8 @@ from sklearn.datasets import load_digits, load_svmlight_file
 from sklearn.model_selection import train_test_split
 from sklearn.neural_network import MLPClassifier
 
-from measure import Table, isolated, milliseconds, summarise, times
+from measure import isolated, milliseconds, summarise, times
+from pages import Table
 from wasserfit import NetworkClassifier
 
 CASES = [

@@ -8,6 +8,7 @@ import re
 from pathlib import Path
 
 import wasserfit
+from pages import write
 
 SECTIONS = (
     "generic",
@@ -36,11 +37,6 @@ def hardware():
         f"Hardware: {processor[1] if processor else 'unknown'}, {os.cpu_count()} cores, "
         f"{wasserfit.instruction_set().upper()}.\nPeers: {versions}."
     )
-
-
-def write(page, name, text):
-    pattern = re.compile(rf"(<!-- {name} -->\n).*?(<!-- end -->)", re.DOTALL)
-    page.write_text(pattern.sub(lambda match: f"{match[1]}{text}\n{match[2]}", page.read_text()))
 
 
 def main():

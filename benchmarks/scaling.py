@@ -6,7 +6,8 @@ from pathlib import Path
 import scipy.sparse
 
 from datasets import load
-from measure import Table, isolated, milliseconds, time_wasserfit, times
+from measure import isolated, milliseconds, time_wasserfit, times
+from pages import Table
 
 PAIRS = [("dense 200000x50", "dense 2000000x50"), ("text 30000x50000", "text 300000x50000")]
 

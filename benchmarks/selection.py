@@ -12,7 +12,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from datasets import load
-from measure import Table, milliseconds, summarise, times
+from measure import milliseconds, summarise, times
+from pages import Table
 from wasserfit import WassersteinClassifierCV
 
 NAMES = (

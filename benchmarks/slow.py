@@ -3,7 +3,8 @@
 import numpy as np
 
 from datasets import load
-from measure import Table, milliseconds, time_wasserfit
+from measure import milliseconds, time_wasserfit
+from pages import Table
 
 CASES = [
     ("reuters", "hinge", 2, np.inf, "auto"),

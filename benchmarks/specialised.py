@@ -11,16 +11,8 @@ from sklearn.linear_model import LogisticRegression, QuantileRegressor
 from sklearn.svm import LinearSVC
 
 from datasets import load
-from measure import (
-    Table,
-    best_time,
-    geometric_mean,
-    isolated,
-    milliseconds,
-    summarise,
-    time_wasserfit,
-    times,
-)
+from measure import best_time, geometric_mean, isolated, milliseconds, summarise, time_wasserfit, times
+from pages import Table
 from wasserfit import WassersteinClassifier, WassersteinRegressor
 
 ERROR = 1e-5

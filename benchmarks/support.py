@@ -9,7 +9,8 @@ from sklearn.preprocessing import minmax_scale
 
 from datasets import load, mnist_pair
 from generic import fastest_solver
-from measure import Table, isolated, milliseconds, summarise, time_wasserfit, times
+from measure import isolated, milliseconds, summarise, time_wasserfit, times
+from pages import Table
 from wasserfit import WassersteinClassifier
 from wasserfit.support import Ball, Box, Ellipsoid, Polyhedron
 

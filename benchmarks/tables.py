@@ -16,7 +16,8 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from measure import Table, best_time, isolated, milliseconds, summarise, times
+from measure import best_time, isolated, milliseconds, summarise, times
+from pages import Table
 
 # The target, what a person would drop, and how pandas must read the file.
 HEADERLESS = {"header": None, "skipinitialspace": True, "na_values": "?"}

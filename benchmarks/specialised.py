@@ -11,7 +11,15 @@ from sklearn.linear_model import LogisticRegression, QuantileRegressor
 from sklearn.svm import LinearSVC
 
 from datasets import load
-from measure import best_time, geometric_mean, isolated, milliseconds, summarise, time_wasserfit, times
+from measure import (
+    best_time,
+    geometric_mean,
+    isolated,
+    milliseconds,
+    summarise,
+    time_wasserfit,
+    times,
+)
 from pages import Table
 from wasserfit import WassersteinClassifier, WassersteinRegressor
 

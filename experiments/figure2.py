@@ -63,7 +63,9 @@ def first_that_holds(radii, shares):
 
 
 def plot_radii(options, ax):
-    sizes, radii = (np.array([20, 400]), RADII[27::2]) if options.quick else (np.array(SIZES), RADII)
+    sizes, radii = (
+        (np.array([20, 400]), RADII[27::2]) if options.quick else (np.array(SIZES), RADII)
+    )
     rules = []
     for rows in sizes:
         means = run_trials(options, radius_trial, rows, radii).mean(axis=0)

@@ -77,6 +77,24 @@ def test_every_kernel_against_cvxpy(kernel, loss):
     assert_certified(estimator(loss, kernel=kernel, radius=0.01).fit(X, y), X, y)
 
 
+@pytest.mark.parametrize("fit_intercept", [False, True])
+@pytest.mark.parametrize("label_cost", [0.03, 0.1, 0.25])
+@pytest.mark.parametrize("features", [3, 30])
+def test_the_hinge_loss_with_cheap_flips(features, label_cost, fit_intercept):
+    # With many features every margin can be 1. With few, the kernel matrix is nearly singular.
+    X, y = random_data("hinge", 140, features, seed=features)
+    X, y = np.vstack([X, X[:10]]), np.r_[y, y[:10]]
+    weights = np.random.default_rng(0).uniform(0.2, 2, len(y))
+    model = WassersteinClassifier(
+        "hinge",
+        kernel=kernels.Gaussian(),
+        radius=0.005,
+        label_cost=label_cost,
+        fit_intercept=fit_intercept,
+    )
+    assert_certified(model.fit(X, y, weights), X, y, weights)
+
+
 def test_a_loss_of_many_pieces():
     X, y = random_data("absolute", 50, 2)
     loss = wasserfit.PiecewiseAffine([-2, -0.5, 0.3, 1], [-1, 0.1, 0.1, -0.4])

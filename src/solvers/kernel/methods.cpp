@@ -1,6 +1,7 @@
 #include "solvers/kernel/methods.hpp"
 
 #include "solvers/kernel/growing_span.hpp"
+#include "solvers/kernel/tube_ascent.hpp"
 #include "solvers/methods.hpp"
 #include "solvers/reductions/exact_labels.hpp"
 
@@ -44,6 +45,7 @@ void solve_with_kernel(const Problem& problem, Judge& judge, KernelMemory& memor
     if (problem.penalty.budget > 0) quickly(problem, judge, 0);
   } else if (loss_of(problem.risk)->pieces() != nullptr) {
     solve_with_exact_labels(problem, judge, 0, quickly);
+    if (is_tube(problem.risk)) tube_ascent(problem, judge, memory.ascent, span_of(problem, memory));
   }
   solve_surely(problem, judge, memory);
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "linalg/dense_lines.hpp"
 #include "linalg/memory.hpp"
 #include "linalg/passes.hpp"
 #include "linalg/symmetric.hpp"
@@ -139,6 +140,16 @@ class DenseMatrix final : public Matrix {
                                          owner_);
   }
 
+  [[nodiscard]] std::shared_ptr<const Lines> lines() const override {
+    if constexpr (RowMajor) {
+      return std::make_shared<DenseLines<Value>>(values_, stride_, shifts_, owner_);
+    } else {
+      const auto turned = std::make_shared<const Eigen::MatrixX<Value>>(
+          tabulate<Value>(columns(), rows(), [&](Index j, Index i) { return line(j)[i]; }));
+      return std::make_shared<DenseLines<Value>>(turned->data(), columns(), shifts_, turned);
+    }
+  }
+
  private:
   static constexpr auto kIdentity = [](auto value) { return value; };
   static constexpr auto kSquare = [](auto value) { return value * value; };
@@ -252,9 +263,14 @@ class DenseMatrix final : public Matrix {
 
   template <class Entry>
   static MatrixPtr copy(Index rows, Index columns, const Entry& entry) {
+    return make_matrix(tabulate<double>(rows, columns, entry));
+  }
+
+  template <class Number, class Entry>
+  static Eigen::MatrixX<Number> tabulate(Index rows, Index columns, const Entry& entry) {
     constexpr Index kRows = 32;  // few enough to stay in the cache while the layout turns
-    Eigen::MatrixXd values(rows, columns);
-    prefer_huge_pages(values.data(), values.size());
+    Eigen::MatrixX<Number> values(rows, columns);
+    if constexpr (std::is_same_v<Number, double>) prefer_huge_pages(values.data(), values.size());
     const Blocks blocks(rows, 4 * static_cast<double>(values.size()));
     parallel_for(blocks, [&](Index block) {
       const Range range = blocks[block];
@@ -265,7 +281,7 @@ class DenseMatrix final : public Matrix {
         }
       }
     });
-    return make_matrix(std::move(values));
+    return values;
   }
 
   const Value* values_;

@@ -17,18 +17,25 @@ struct Moments {
   Vector variances;
 };
 
-/// The rows of a sparse matrix, one at a time.
-class SparseLines {
+/// The rows of a matrix, one at a time.
+class Lines {
  public:
   [[nodiscard]] virtual double dot(Index line, const double* vector) const = 0;
   /// The sum over the line's entries of weights[j] value^2.
   [[nodiscard]] virtual double square(Index line, const double* weights) const = 0;
   /// result[j] += factor weights[j] value; no weights means ones.
   virtual void add(Index line, double factor, const double* weights, double* result) const = 0;
-  /// Appends the line's entries to those of compressed rows.
-  virtual void append(Index line, Rows& rows) const = 0;
   /// Asks the processor to fetch the line.
   virtual void prefetch(Index line) const = 0;
+
+ protected:
+  ~Lines() = default;
+};
+
+class SparseLines : public Lines {
+ public:
+  /// Appends the line's entries to those of compressed rows.
+  virtual void append(Index line, Rows& rows) const = 0;
   /// A copy, whose rows are the columns.
   [[nodiscard]] virtual MatrixPtr transposed() const = 0;
 
@@ -76,7 +83,9 @@ class Matrix {
                                               const Eigen::MatrixXd& more) const = 0;
   [[nodiscard]] virtual MatrixPtr select_columns(const Indices& columns) const = 0;
 
-  /// For methods that visit a row or a column at a time; null for a dense matrix.
+  /// For methods that visit a row at a time. A matrix that is stored by columns is copied.
+  [[nodiscard]] virtual std::shared_ptr<const Lines> lines() const = 0;
+  /// Null for a dense matrix.
   [[nodiscard]] virtual const SparseLines* sparse_rows() const { return nullptr; }
 
   /// X less `shifts` in each row, stored as is best for many passes. A shift that would destroy

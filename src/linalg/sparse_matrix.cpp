@@ -57,6 +57,9 @@ class SparseMatrix final : public Matrix, public SparseLines {
     return kEntryCost * pairs + 2 * pass_cost();
   }
 
+  [[nodiscard]] std::shared_ptr<const Lines> lines() const override {
+    return std::make_shared<SparseMatrix>(*this);
+  }
   [[nodiscard]] const SparseLines* sparse_rows() const override { return this; }
 
   [[nodiscard]] double dot(Index row, const double* vector) const override {

@@ -21,18 +21,23 @@ constexpr double kSmall = 2e5;
 // From these costs of a factorisation on, in passes over the data, it is better to do without.
 constexpr double kPassesWhenSmooth = 200;
 constexpr double kPassesWithKinks = 2000;
-constexpr double kNearGap = 1e-2;  // a method that stalls below it leaves a good start
+constexpr double kPassesForMargins = 18;  // of a hinge, whose easy rows drop out of the sweeps
+constexpr double kNearGap = 1e-2;         // a method that stalls below it leaves a good start
 constexpr Index kWorkingSetColumns = 200;
 
 struct Shape {
   explicit Shape(const Design& design)
       : system(cheapest_exact_system(design)),
         cost(factorisation_cost(design, system)),
-        passes(cost / design.matrix().pass_cost()) {}
+        passes(cost / design.matrix().pass_cost()),
+        is_sparse(design.matrix().sparse_rows() != nullptr) {}
+
+  [[nodiscard]] bool is_very_sparse() const { return is_sparse && passes > kPassesWhenSmooth; }
 
   SystemKind system;
   double cost;  // of one factorisation
   double passes;
+  bool is_sparse;
 };
 
 bool is_over(const Judge& judge) { return judge.satisfied() || judge.out_of_steps(); }
@@ -73,7 +78,14 @@ double start_by_iterating(const Problem& problem, Judge& judge, double start_gap
   return judge.absolute_gap() / 10;
 }
 
-double start_on_tall_data(const Problem& problem, Judge& judge, double passes) {
+// About what the interior-point method would cost. A sparse factorisation is slower than its count
+// of operations says.
+double affordable_sweeps(const Problem& problem, const Shape& shape) {
+  const double sweeps = (has_kinks(problem.risk) ? 1.5 : 0.8) * shape.passes;
+  return shape.is_sparse ? std::max(sweeps, 400.0) : sweeps;
+}
+
+double start_on_tall_data(const Problem& problem, Judge& judge, const Shape& shape) {
   constexpr double kPassesForFlipSweeps = 12;  // they take many more than plain sweeps
   constexpr double kRoughGap = 1e-3;
   const bool smooth = loss_of(problem.risk)->pieces() == nullptr;
@@ -85,8 +97,11 @@ double start_on_tall_data(const Problem& problem, Judge& judge, double passes) {
                : gap;
   }
   if (!suits_near_kinks(problem, kRoughGap) || !allows_dual_ascent(problem)) return 0;
-  if (flip_cost(problem.risk) > 0 && passes < kPassesForFlipSweeps) return 0;
-  dual_ascent(problem, judge, kRoughGap);
+  const bool flips = flip_cost(problem.risk) > 0;
+  if (shape.is_sparse ? flips && shape.passes < kPassesForFlipSweeps
+                      : flips || shape.passes < kPassesForMargins)
+    return 0;
+  dual_ascent(problem, judge, {kRoughGap, affordable_sweeps(problem, shape)});
   return judge.absolute_gap();
 }
 
@@ -98,7 +113,7 @@ void solve_on_columns(const Problem& problem, Judge& judge, double start_gap) {
   } else if (is_least_squares(problem.risk)) {
     if (problem.rows() > problem.columns()) compressed_least_squares(problem, judge);
   } else if (shape.cost > kSmall && start_gap == 0) {
-    start_gap = start_on_tall_data(problem, judge, shape.passes);
+    start_gap = start_on_tall_data(problem, judge, shape);
   }
   if (shape.cost > kSmall && start_gap > 0 && !is_over(judge) &&
       suits_near_kinks(problem, start_gap / judge.scale())) {
@@ -107,13 +122,28 @@ void solve_on_columns(const Problem& problem, Judge& judge, double start_gap) {
   solve_by_factorising(problem, judge, start_gap);
 }
 
+bool suits_coordinates(const Problem& problem, const Shape& shape, bool has_start) {
+  constexpr Index kFewRows = 200;  // their span is quicker
+  constexpr double kPassesWhenDense = 45;
+  if (shape.is_very_sparse()) return shape.cost > kSmall;
+  if (!allows_dual_ascent(problem) || shape.cost < 20 * kSmall || problem.rows() < kFewRows ||
+      is_least_squares(problem.risk) || suits_near_kinks(problem, row_sample_error(problem)))
+    return false;
+  if (problem.targets.size() == 0 && loss_of(problem.risk)->pieces() != nullptr)
+    return shape.passes > kPassesForMargins;
+  // From a good start, Newton's method needs a third of its steps. Ascent gains nothing.
+  return !shape.is_sparse && shape.passes > (has_start ? 3 : 1) * kPassesWhenDense;
+}
+
 void solve_by_coordinates(const Problem& problem, Judge& judge, double start_gap) {
+  const Shape shape(problem.design);
   if (flip_cost(problem.risk) > 0) {
     solve_with_exact_labels(problem, judge, start_gap, solve_by_coordinates);
+    if (!shape.is_very_sparse()) return;  // sweeps with flips take many more
   }
   if (is_over(judge)) return;
   if (allows_dual_ascent(problem)) {
-    dual_ascent(problem, judge);
+    dual_ascent(problem, judge, {.most_steps = affordable_sweeps(problem, shape)});
   } else if (allows_primal_descent(problem)) {
     primal_descent(problem, judge);
   }
@@ -125,8 +155,7 @@ void solve_by_shape(const Problem& problem, Judge& judge, double start_gap) {
   if (is_over(judge)) return;
   const Shape shape(problem.design);
   const Penalty& penalty = problem.penalty;
-  if (shape.cost > kSmall && shape.passes > kPassesWhenSmooth &&
-      problem.design.matrix().sparse_rows() != nullptr) {
+  if (suits_coordinates(problem, shape, start_gap > 0)) {
     solve_by_coordinates(problem, judge, start_gap);
     if (judge.gap() < kNearGap) start_gap = judge.absolute_gap();
   }

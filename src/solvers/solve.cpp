@@ -1,10 +1,12 @@
 #include "solvers/solve.hpp"
 
+#include <cmath>
 #include <utility>
 
 #include "problem/constant_model.hpp"
 #include "solvers/interior_point/interior_point.hpp"
 #include "solvers/methods.hpp"
+#include "solvers/reductions/widest_margin.hpp"
 
 namespace wasserfit {
 namespace {
@@ -39,9 +41,17 @@ Solution solve(const Problem& problem, double tolerance, StepCounter steps, cons
         problem, judge,
         judge.has_start() ? std::min(hints.gap * judge.scale(), judge.absolute_gap()) : 0);
   }
-  return {judge.coefficients(), certificate_of(problem, judge),
-          judge.scale() > 0 ? (first - judge.objective()) / judge.scale() : 0,
-          hints.wants_multipliers ? judge.multipliers() : Multipliers{}};
+  const auto solution_of = [&](const Judge& last) -> Solution {
+    return {last.coefficients(), certificate_of(problem, last),
+            last.scale() > 0 ? (first - last.objective()) / last.scale() : 0,
+            hints.wants_multipliers ? last.multipliers() : Multipliers{}};
+  };
+  if (!separates_freely(problem, judge)) return solution_of(judge);
+  const Vector widest = widest_margin(problem, judge, solve_by_shape);
+  Judge wide(problem, constant, constant_scores(problem, constant), tolerance, steps);
+  for (int doubling = 0; doubling < 7 && widest.size() > 0 && !wide.satisfied(); ++doubling)
+    wide.offer(std::ldexp(1, doubling) * widest);
+  return solution_of(wide.satisfied() ? wide : judge);
 }
 
 Solution solve_tilted(const Problem& problem, const Vector& start, double start_gap,

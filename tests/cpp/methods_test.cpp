@@ -115,6 +115,17 @@ TEST(Methods, DualAscent) {
       allows_dual_ascent);
 }
 
+// Dense rows go to other methods if labels flip, and for least squares.
+TEST(Methods, DualAscentOnDenseRows) {
+  expect_same_optimum(
+      [](const Problem& problem, Judge& judge, double) { dual_ascent(problem, judge); },
+      {.density = 1},
+      [](const Problem& problem) {
+        return allows_dual_ascent(problem) && flip_cost(problem.risk) == 0 &&
+               !is_least_squares(problem.risk);
+      });
+}
+
 TEST(Methods, PrimalDescent) {
   expect_same_optimum(
       [](const Problem& problem, Judge& judge, double) { primal_descent(problem, judge); }, {},

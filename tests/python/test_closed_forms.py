@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import Lasso, LinearRegression, LogisticRegression, Ridge
+from sklearn.svm import SVC
 
 from helpers import LOSSES, estimator, random_data, scores
 from wasserfit import WassersteinClassifier, WassersteinRegressor
@@ -102,3 +103,28 @@ def test_weights_that_are_shares_do_not_inflate_the_automatic_radius():
     X, y = random_data("logistic")
     shares = WassersteinClassifier().fit(X, y, np.full(len(y), 1 / len(y)))
     assert shares.radius_ == pytest.approx(WassersteinClassifier().fit(X, y).radius_)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("loss", ["hinge", "smooth_hinge", "logistic"])
+def test_separable_classes_at_radius_0_get_the_widest_margin(loss):
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((60, 55))
+    y = np.sign(X[:, 0])
+    model = WassersteinClassifier(loss, radius=0).fit(X, y)
+    hard = SVC(kernel="linear", C=1e6, tol=1e-8).fit(X, y)
+    scores = model.decision_function(X)
+    assert model.worst_case_loss_ < 1e-11
+    assert_allclose(scores / (y * scores).min(), hard.decision_function(X), atol=5e-3)
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_large_dense_data_in_any_layout_gives_the_logistic_regression(dtype, order):
+    rng = np.random.default_rng(0)
+    X = np.asarray(rng.standard_normal((5000, 220)) + 3, dtype, order)
+    y = X[:, 0] + rng.logistic(size=len(X)) > 3
+    model = WassersteinClassifier(radius=0.05, tol=1e-9).fit(X, y)
+    C = np.linalg.norm(model.coef_) / (0.05 * len(X))
+    judge = LogisticRegression(C=C, solver="newton-cholesky", tol=1e-10).fit(X.astype(float), y)
+    assert_allclose(model.coef_, judge.coef_, atol=1e-4)

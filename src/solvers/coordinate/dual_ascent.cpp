@@ -22,7 +22,7 @@
 namespace wasserfit {
 namespace {
 
-constexpr int kPatience = 40;  // steps in which the estimate must halve
+constexpr double kPatience = 40;  // steps in which the estimate must halve
 constexpr Index kLookAhead = 4;
 
 const LossFunction& loss_for_sweeps(const Risk& risk) {
@@ -37,7 +37,7 @@ class DualAscent {
         loss_(loss_for_sweeps(problem.risk)),
         is_root_(loss_of(problem.risk) == nullptr),
         budget_(problem.penalty.budget),
-        lines_(*problem.design.matrix().sparse_rows()),
+        lines_(problem.design.matrix().lines()),
         squared_scales_(problem.design.scales().cwiseAbs2()),
         inverse_scales_(
             (squared_scales_.array() > 0).select(problem.design.scales().cwiseInverse(), 0)),
@@ -144,7 +144,7 @@ class DualAscent {
       for (Index i = block.begin; i < block.end; ++i) {
         rows_[i] = {{},
                     problem_.weights[i] * (signs.size() > 0 ? signs[i] : 1),
-                    lines_.square(i, squared_scales_.data()),
+                    lines_->square(i, squared_scales_.data()),
                     signs.size() > 0 ? 0 : problem_.targets[i]};
         sum += problem_.weights[i] * rows_[i].square;
       }
@@ -238,12 +238,12 @@ class DualAscent {
     for (Index k = 0; k < std::ssize(order); ++k) {
       if (k + 2 * kLookAhead < std::ssize(order)) {
         __builtin_prefetch(&rows_[order[k + 2 * kLookAhead]]);
-        lines_.prefetch(order[k + kLookAhead]);
+        lines_->prefetch(order[k + kLookAhead]);
       }
       const Index i = order[k];
       Row& row = rows_[i];
       const double prediction =
-          intercept_ - reach_ * (lines_.dot(i, sums_.data()) + intercept_square_ * imbalance_);
+          intercept_ - reach_ * (lines_->dot(i, sums_.data()) + intercept_square_ * imbalance_);
       const double width = width_of(row);
       const RowDual best =
           best_dual(row, row.sign() * prediction - row.target, price_ + price_step() * overspent());
@@ -286,8 +286,8 @@ class DualAscent {
   }
 
   void add_to_sums(Index row, double slope) {
-    lines_.add(row, rows_[row].signed_weight * slope, unscaled_ ? nullptr : squared_scales_.data(),
-               sums_.data());
+    lines_->add(row, rows_[row].signed_weight * slope, unscaled_ ? nullptr : squared_scales_.data(),
+                sums_.data());
   }
 
   // Scales the slopes as they will answer the coming change of the reach. For the squared loss that
@@ -331,7 +331,7 @@ class DualAscent {
   const LossFunction& loss_;
   bool is_root_;
   double budget_;
-  const SparseLines& lines_;
+  std::shared_ptr<const Lines> lines_;
   Vector squared_scales_;
   Vector inverse_scales_;
   bool unscaled_;
@@ -362,24 +362,32 @@ class DualAscent {
 
 bool allows_dual_ascent(const Problem& problem) {
   const Penalty& penalty = problem.penalty;
-  return problem.design.matrix().sparse_rows() != nullptr && penalty.norm == Norm::two &&
-         !penalty.penalised.empty() && !problem.has_free_features();
+  return penalty.norm == Norm::two && !penalty.penalised.empty() && !problem.has_free_features();
 }
 
-void dual_ascent(const Problem& problem, Judge& judge, double enough) {
-  enough = std::max(enough, judge.tolerance());
+void dual_ascent(const Problem& problem, Judge& judge, AscentLimits limits) {
+  const double enough = std::max(limits.enough, judge.tolerance());
   DualAscent method(problem, judge);
   double estimate = 1;
   double calibration = 1;
   double best = std::numeric_limits<double>::infinity();
-  for (int idle = 0; idle < kPatience && judge.has_steps_to_spare() && judge.allows_step(estimate);
-       ++idle) {
+  int halved_at = 0;
+  int counted_to = 0;
+  for (int step = 0; step < limits.most_steps; ++step) {
+    // A sublinear method needs longer and longer to halve its error.
+    const double patience = std::max(kPatience, step / 2.0);
+    if (step - halved_at > std::min(patience, 4 + limits.most_steps / 10)) break;
+    // Later steps are counted in ever larger batches, which leaves some for the sure method.
+    if (step == counted_to) {
+      if (!judge.has_steps_to_spare() || !judge.allows_step(estimate)) break;
+      counted_to += 1 + step / 50;
+    }
     const double unrest = method.step();
     estimate = calibration * judge.relative(unrest);
     if (method.has_collapsed()) break;
     if (unrest < best / 2) {
       best = unrest;
-      idle = 0;
+      halved_at = step;
     }
     if (estimate > enough) continue;
     judge.offer(method.coefficients(), method.multipliers(), &method.scores());

@@ -26,7 +26,7 @@ class Momentum {
 
  private:
   static constexpr double kPlainSweeps = 20;
-  static constexpr double kMost = 0.9;
+  static constexpr double kMost = 0.98;
 
   double sweeps_ = 0;
   double smoothed_ = 0;

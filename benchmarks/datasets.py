@@ -1,15 +1,17 @@
 """The benchmarks' data: public sets from a folder, and seeded synthetic ones."""
 
 import functools
+import re
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import scipy.sparse
 from sklearn.datasets import load_svmlight_file
+from sklearn.kernel_approximation import RBFSampler
 from sklearn.preprocessing import normalize, scale
 
-STANDARDISED = ("heart", "qsar", "winequality_white", "cpusmall")
+STANDARDISED = ("heart", "qsar", "madelon", "winequality_white", "cpusmall")
 
 
 def noisy_labels(scores, rng):
@@ -47,10 +49,15 @@ def mnist_pair(folder, first, second, rows=500):
 
 @functools.lru_cache(maxsize=2)
 def load(folder: Path, name: str, *, raw=False):
-    """`name` is a file's, or like "dense 1000x20", "text 1000x5000" or "mnist 3v8"."""
+    """`name` is a file's, or like "dense 1000x20", "text 1000x5000", "mnist 3v8",
+    "mnist 3v8x11000" or "fourier ijcnn1".
+    """
     kind, _, shape = name.partition(" ")
     if kind == "mnist":
-        return mnist_pair(folder, *shape.split("v"))
+        return mnist_pair(folder, *map(int, re.split("[vx]", shape)))
+    if kind == "fourier":
+        X, y = load(folder, shape)
+        return RBFSampler(gamma="scale", n_components=500, random_state=0).fit_transform(X), y
     if shape:
         return {"dense": dense, "text": text}[kind](*map(int, shape.split("x")))
     if (table := folder / f"{name}.csv.gz").exists():

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 from sklearn.datasets import load_svmlight_file, load_svmlight_files
-from sklearn.preprocessing import MinMaxScaler
+from sklearn.preprocessing import MinMaxScaler, MultiLabelBinarizer
 
 MNIST_PAIRS = ((1, 7), (3, 8), (4, 9))
 UCI = (
@@ -50,3 +50,11 @@ def split_images(rng, X, y, rows):
 def wine(folder, colour):
     table = pd.read_csv(folder / f"winequality_{colour}.csv.gz", sep=";").to_numpy(float)
     return table[:, :-1], table[:, -1]
+
+
+def multi_label(files):
+    """Return the rows, their indicator matrix, and how many are in the first file."""
+    parts = load_svmlight_files(files, multilabel=True)
+    X = np.vstack([part.toarray() for part in parts[::2]])
+    labels = MultiLabelBinarizer().fit_transform([row for part in parts[1::2] for row in part])
+    return X, labels, len(parts[1])

@@ -19,7 +19,7 @@ from pages import Table, write
 __all__ = ["Table", "main", "mean_and_error", "new_figure", "run_trials", "with_exact_labels"]
 
 
-def main(run, name, *, trials, needs_data=True, add_options=None):
+def main(run, name, *, trials, sources=("data",), add_options=None):
     """`run` takes the options, and returns Markdown and a figure or None."""
     parser = argparse.ArgumentParser(description=sys.modules[run.__module__].__doc__)
     parser.add_argument("--data", type=Path, metavar="DIR", help="the folder of the data sets")
@@ -36,7 +36,7 @@ def main(run, name, *, trials, needs_data=True, add_options=None):
     if add_options:
         add_options(parser)
     options = parser.parse_args()
-    if needs_data and options.data is None and not getattr(options, "files", None):
+    if sources and not any(getattr(options, source) for source in sources):
         parser.error("give the folder of the data sets as --data DIR")
     options.trials = options.trials or min(trials, 2 if options.quick else trials)
     warnings.simplefilter("ignore", ConstantModelWarning)
@@ -64,7 +64,7 @@ def _positive(text):
 
 def _one_trial(trial, seed, arguments):
     with warnings.catch_warnings():
-        # The papers' grids reach radii at which the model is constant.
+        # The paper's grids reach radii at which the model is constant.
         warnings.simplefilter("ignore", ConstantModelWarning)
         return trial(np.random.default_rng(seed), *arguments)
 

@@ -5,7 +5,7 @@ VENV := .venv/bin
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 export PATH := $(CURDIR)/$(BUILD)/bin:$(PATH)
 
-.PHONY: demo test build sanitize fuzz packages check-packages lint format benchmark clean
+.PHONY: demo test build sanitize fuzz packages check-packages lint format benchmark experiments clean
 .DELETE_ON_ERROR:
 
 demo: build
@@ -78,9 +78,19 @@ format: .venv/lint.done
 	$(VENV)/ruff format
 	$(VENV)/ruff check --fix
 
+DATA_FOLDER = $(or $(DATA),$(error give the data's folder as DATA=DIR))
+
 benchmark: build .venv/benchmark.done
 	@scripts/install_packages liblinear-tools
-	$(VENV)/python benchmarks/run.py --data $(or $(DATA),$(error give the data's folder as DATA=DIR)) --write docs/performance.md
+	cmake --build $(BUILD) --target time_library
+	$(VENV)/python benchmarks/run.py --data $(DATA_FOLDER) $(if $(ONLY),--only $(ONLY)) --write docs/performance.md
+
+experiments: build .venv/experiment.done
+	@scripts/install_packages dataset-fashion-mnist
+	for name in figure1 table1 table2 figure2 figure3 does_it_help; do \
+	  $(VENV)/python experiments/$$name.py --data $(DATA_FOLDER) --out docs || exit; done
+	$(VENV)/python experiments/table3.py --data $(DATA_FOLDER) --out docs \
+	  --fashion /usr/share/datasets/fashion-mnist
 
 clean:
 	rm -rf build .venv

@@ -12,7 +12,9 @@ from pages import write
 
 SECTIONS = (
     "generic",
+    "packages",
     "specialised",
+    "interfaces",
     "scaling",
     "command",
     "accuracy",
@@ -27,7 +29,7 @@ SECTIONS = (
     "dask_scale",
     "slow",
 )
-PACKAGES = ("scikit-learn", "clarabel", "ecos", "scs", "skglm", "rehline", "pot")
+PACKAGES = ("scikit-learn", "clarabel", "ecos", "scs", "skglm", "rehline", "pot", "dro", "skwdro")
 
 
 def hardware():

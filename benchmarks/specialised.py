@@ -32,6 +32,12 @@ CASES = [
         for name in ("a9a", "w8a", "ijcnn1", "reuters", "sms_spam_tfidf")
         for loss in ("logistic", "hinge")
     ],
+    *[
+        (name, loss, 2)
+        for name in ("mnist 4v9x11000", "fourier phishing")
+        for loss in ("logistic", "hinge")
+    ],
+    ("w8a", "logistic", 1),
     ("reuters", "logistic", 1),
     ("sms_spam_tfidf", "logistic", 1),
     ("leukemia", "logistic", 1),

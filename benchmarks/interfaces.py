@@ -112,7 +112,7 @@ def run(folder):
         for name in DATA:
             X, y = load(folder, name)
             rows = MOST_ROWS.get(feature, len(y))
-            X, y = minmax_scale(X[:rows], (-1, 1)).round(5), y[:rows]
+            X, y = minmax_scale(X[:rows], (-1, 1)).round(5), (y[:rows] + 1) / 2
             with tempfile.TemporaryDirectory() as scratch:
                 *ours, theirs = compare(feature, np.ascontiguousarray(X), y, Path(scratch))
             peer = (milliseconds(theirs), times(theirs / ours[1])) if theirs else ("", "")

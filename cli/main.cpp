@@ -35,10 +35,10 @@ void add_data(CLI::App& app, ReadOptions& data) {
       ->required();
   app.option_defaults()->group("Reading the data (worked out from the file unless given)");
   add(app, "--target", data.target, "COLUMN",
-      "The target's name, or number from 1; at first the last column");
+      "The target's name, or number from 1 [the last column]");
   add(app, "--format", data.format, "table|libsvm", "The kind of file")
       ->check(CLI::IsMember({"table", "libsvm"}));
-  add(app, "--delimiter", data.delimiter, "CHAR|tab", "What parts a table's columns");
+  add(app, "--delimiter", data.delimiter, "CHAR|tab", "A table's column separator");
   add(app, "--decimal", data.decimal, ".|,", "A table's decimal mark")
       ->check(CLI::IsMember({".", ","}));
   add(app, "--skip", data.skip, "N", "The number of lines above a table")
@@ -53,25 +53,31 @@ void add_data(CLI::App& app, ReadOptions& data) {
   add(app, "--encoding", data.encoding, "NAME", "The text's encoding [UTF-8]");
 }
 
+void add_loss_options(CLI::App& app, LossFlags& loss) {
+  add(app, "--loss", loss.name, "LOSS",
+      "Classification: logistic (fit's default), hinge, smooth_hinge\nRegression: squared (fit's "
+      "default), "
+      "absolute, huber, epsilon_insensitive, pinball\nEither: piecewise_affine");
+  const std::map<std::string, std::string> helps = {
+      {"delta", "Where the huber loss turns linear [1]"},
+      {"epsilon", "The error that epsilon_insensitive ignores [0.1]"},
+      {"quantile", "What pinball predicts; 0.9 is the 90th percentile [0.5]"},
+      {"slopes", "The slopes of piecewise_affine, as in --slopes=-1,0"},
+      {"offsets", "Its offsets"}};
+  const auto add_parameter = [&]<class Value>(const std::string& name, Value& value) {
+    constexpr bool kIsList = !std::is_same_v<Value, double>;
+    CLI::Option* option = add(app, "--" + name, value, kIsList ? "A,B,..." : "X", helps.at(name));
+    option->each([&loss, name](const std::string& /*value*/) { loss.given.push_back(name); });
+    if (kIsList) option->delimiter(',')->allow_extra_args(false);
+  };
+  loss_fields(add_parameter, loss.parameters);
+}
+
 void add_model_options(CLI::App& app, FitCommand& fit) {
   app.option_defaults()->group("The model");
   add(app, "--task", fit.task, "TASK",
       "classification or regression; text or two values in the target mean classification");
-  add(app, "--loss", fit.loss, "LOSS",
-      "Classification: logistic (default), hinge, smooth_hinge\nRegression: squared (default), "
-      "absolute, huber, epsilon_insensitive, pinball\nEither: piecewise_affine");
-  LossParameters& loss = fit.loss_parameters;
-  add(app, "--delta", loss.delta, "X", "Where the huber loss turns linear [1]");
-  add(app, "--epsilon", loss.epsilon, "X", "The error that epsilon_insensitive ignores [0.1]");
-  add(app, "--quantile", loss.quantile, "X",
-      "What pinball predicts; 0.9 is the 90th percentile [0.5]");
-  add(app, "--slopes", loss.slopes, "A,B,...",
-      "The slopes of piecewise_affine, as in --slopes=-1,0")
-      ->delimiter(',')
-      ->allow_extra_args(false);
-  add(app, "--offsets", loss.offsets, "A,B,...", "Its offsets")
-      ->delimiter(',')
-      ->allow_extra_args(false);
+  add_loss_options(app, fit.loss);
   app.add_flag_callback(
       "--no-intercept", [&fit] { fit.options.fit_intercept = false; }, "Fit no intercept");
   add(app, "--class-weight", fit.class_weights, "CLASS=X|balanced",
@@ -128,7 +134,7 @@ void add_classical_options(CLI::App& app, FitCommand& fit) {
       "l2 (default) or l1: minimise the summed loss plus alpha times this.\nFor a network: "
       "spectral (default), macs, mars, lasso or tikhonov, beside the mean loss");
   add(app, "--alpha", fit.classical.alpha, "A",
-      "Its weight [cross-validated; for a network a light one]");
+      "Its weight [cross-validated; for a network scaled to the data]");
   add(app, "--alphas", fit.search.alphas, "A,B,...", "The weights to try [20, scaled to the data]")
       ->delimiter(',')
       ->allow_extra_args(false);
@@ -232,10 +238,7 @@ void add_audit(CLI::App& app, AuditCommand& audit) {
       "Write the weighted rows that have the worst-case loss");
   app.add_flag("--json", audit.json, "Print one JSON object instead of the summary");
   app.option_defaults()->group("The adversary (the model's own unless given; see fit --help)");
-  add(app, "--loss", audit.loss, "LOSS", "The loss whose worst case is found");
-  add(app, "--delta", audit.delta, "X", "For the huber loss");
-  add(app, "--epsilon", audit.epsilon, "X", "For the epsilon_insensitive loss");
-  add(app, "--quantile", audit.quantile, "X", "For the pinball loss");
+  add_loss_options(app, audit.loss);
   add(app, "--norm", audit.norm, "1|2|inf", "Prices moves of the features");
   add(app, "--label-cost", audit.label_cost, "K",
       "The cost of flipping a label, or of moving a target by 1");
@@ -251,6 +254,7 @@ void add_audit(CLI::App& app, AuditCommand& audit) {
   add(app, "--tol", audit.tol, "X",
       "How near --worst-case gets to a loss that is only approached [1e-6]");
   app.option_defaults()->group("Options");
+  add(app, "--threads", audit.threads, "N", "The number of threads [all]");
   add_data(app, audit.data);
   add(app, "--weight", audit.data.weight, "COLUMN", "Each row's weight");
   app.footer(
@@ -285,6 +289,7 @@ int run_program(int count, char** arguments) {
   add(evaluate_app, "MODEL", evaluate.model, " ", "A model file")->required();
   evaluate_app.add_flag("--json", evaluate.json, "Print one JSON object");
   add_data(evaluate_app, evaluate.data);
+  add(evaluate_app, "--weight", evaluate.data.weight, "COLUMN", "Each row's weight");
 
   AuditCommand audit;
   CLI::App& audit_app = *app.add_subcommand(
@@ -299,8 +304,8 @@ int run_program(int count, char** arguments) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kBadInput;
   }
-  if (fit.options.threads > 0)
-    omp_set_num_threads(std::min(fit.options.threads, omp_get_num_procs()));
+  if (const int threads = std::max(fit.options.threads, audit.threads); threads > 0)
+    omp_set_num_threads(std::min(threads, omp_get_num_procs()));
   if (fit_app.parsed()) return run(fit);
   if (predict_app.parsed()) return run(predict);
   if (evaluate_app.parsed()) return run(evaluate);

@@ -68,5 +68,6 @@ if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit(__doc__)
     data, out = map(Path, sys.argv[1:])
+    out.mkdir(parents=True, exist_ok=True)
     regularity(pd.read_csv(data / "mcycle.csv.gz")).savefig(out / "regularity.png", dpi=90)
     seasons(pd.read_csv(data / "mauna_loa_co2.csv.gz")).savefig(out / "seasons.png", dpi=90)

@@ -108,4 +108,4 @@ def run(options):
 
 
 if __name__ == "__main__":
-    main(run, "figure2", trials=1000, sources=())
+    main(run, "figure2", trials=400, sources=())

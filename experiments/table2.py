@@ -42,14 +42,18 @@ def run(options):
     columns = (f"norm {norm:g} {kind}" for norm in NORMS for kind in ("RSVM", "DRSVM"))
     table = Table("data", "SVM", *columns)
     means = {}
-    for name in UCI:
+    for name in options.sets:
         results = run_trials(options, trial, *binary(options.data, name), options.quick)
         means[name] = results.mean(axis=0)
         table.add(name, *beside_printed(results, TABLE_2[name]))
-    overall = zip(*(np.mean(list(each.values()), axis=0) for each in (means, TABLE_2)), strict=True)
+    overall = np.mean([(means[name], TABLE_2[name]) for name in means], axis=0).T
     table.add("mean", *(f"{ours:.1f} ({printed:.1f})" for ours, printed in overall))
     return table.under(worst_difference(means, TABLE_2)), None
 
 
+def add_options(parser):
+    parser.add_argument("--sets", nargs="+", choices=UCI, default=UCI, metavar="NAME")
+
+
 if __name__ == "__main__":
-    main(run, "table2", trials=100)
+    main(run, "table2", trials=100, add_options=add_options)

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "commands/fit_options.hpp"
+#include "commands/loss_flags.hpp"
 #include "commands/support_flags.hpp"
 #include "input/text.hpp"
 #include "output/streams.hpp"
@@ -30,12 +31,6 @@ struct Labelled {
 Options adversary_for(const AuditCommand& command, const Model& model, const Labelled& data) {
   const Examples& examples = data.examples;
   Options options = model.options;
-  LossParameters parameters = parameters_of(options.loss);
-  parameters.delta = command.delta.value_or(parameters.delta);
-  parameters.epsilon = command.epsilon.value_or(parameters.epsilon);
-  parameters.quantile = command.quantile.value_or(parameters.quantile);
-  options.loss =
-      loss_from_name(command.loss.empty() ? name_of(options.loss) : command.loss, parameters);
   options.norm = command.norm.value_or(options.norm);
   options.label_cost = command.label_cost.value_or(options.label_cost);
   options.tol = command.tol;
@@ -51,9 +46,8 @@ Options adversary_for(const AuditCommand& command, const Model& model, const Lab
   if (!command.support.empty()) {
     options.support = parse_support(command.support, examples, model.schema,
                                     data.targets.quantities(), model.options.support);
-    if (!options.support.empty() && command.loss.empty() && !is_piecewise_affine(options.loss))
-      options.loss = model.is_classifier() ? Loss(Hinge{}) : Absolute{};
   }
+  options.loss = loss_for(command.loss, options.loss, !options.support.empty());
   return options;
 }
 

@@ -5,6 +5,12 @@
 
 namespace wasserfit::cli {
 
+struct LossFlags {
+  std::string name;
+  LossParameters parameters;
+  std::vector<std::string> given;  ///< the names of the parameters that had a flag
+};
+
 struct SearchFlags {
   std::vector<double> radii;
   std::vector<double> label_costs;
@@ -21,7 +27,7 @@ struct KernelFlags {
   std::string space = "feature";
   std::optional<Index> fourier;
   std::optional<Index> nystroem;
-  std::uint64_t seed = 0;
+  std::optional<std::uint64_t> seed;
 };
 
 struct ClassicalFlags {
@@ -42,8 +48,7 @@ struct FitCommand {
   ReadOptions data;
   Options options;  ///< the fields that need no translation
   std::string task;
-  std::string loss;
-  LossParameters loss_parameters;
+  LossFlags loss;
   std::string radius;  ///< empty to cross-validate
   std::optional<double> label_cost;
   KernelFlags kernel;
@@ -84,10 +89,7 @@ struct AuditCommand {
   std::optional<double> limit;
   std::string label;
   // The adversary; what is empty stays as the model has it.
-  std::string loss;
-  std::optional<double> delta;
-  std::optional<double> epsilon;
-  std::optional<double> quantile;
+  LossFlags loss;
   std::optional<double> norm;
   std::optional<double> label_cost;
   std::string metric;
@@ -96,6 +98,7 @@ struct AuditCommand {
   std::vector<std::string> support;
 
   double tol = Options{}.tol;
+  int threads = 0;
   std::string worst_case;
   std::string report;
   bool json = false;

@@ -1,6 +1,7 @@
 #include "commands/fit_options.hpp"
 
 #include "commands/kernel_flags.hpp"
+#include "commands/loss_flags.hpp"
 #include "commands/network_flags.hpp"
 #include "input/table.hpp"
 #include "input/text.hpp"
@@ -77,13 +78,10 @@ double number_for(std::string_view flag, std::string_view text) {
 }
 
 std::string choose_loss(const FitCommand& command, const Examples& examples, Options& options) {
-  const LossParameters& parameters = command.loss_parameters;
-  const bool has_pieces = !parameters.slopes.empty() || !parameters.offsets.empty();
-  std::string loss = command.loss.empty() && has_pieces ? "piecewise_affine" : command.loss;
   if (!command.task.empty()) {
     options.task = task_from_name(command.task);
-  } else if (!loss.empty()) {
-    options.task = task_of(loss_from_name(loss));
+  } else if (!command.loss.name.empty()) {
+    options.task = task_of(loss_from_name(command.loss.name));
   }
   std::string reason;
   if (!options.task) {
@@ -91,20 +89,8 @@ std::string choose_loss(const FitCommand& command, const Examples& examples, Opt
     options.task = guess.task;
     reason = guess.reason;
   }
-  // A support set needs a piecewise-affine loss.
-  if (loss.empty() && !command.support.empty())
-    loss = options.task == Task::classification ? Hinge::name : Absolute::name;
-  if (loss.empty()) loss = options.task == Task::classification ? Logistic::name : Squared::name;
-  options.loss = loss_from_name(loss, parameters);
-
-  const LossParameters used = parameters_of(options.loss);
-  if (used.delta != parameters.delta || used.epsilon != parameters.epsilon ||
-      used.quantile != parameters.quantile || used.slopes != parameters.slopes) {
-    refuse(
-        "the {} loss does not take that parameter: --delta is for --loss huber, --epsilon for "
-        "epsilon_insensitive, --quantile for pinball and --slopes for piecewise_affine",
-        loss);
-  }
+  const Loss usual = options.task == Task::classification ? Loss(Logistic{}) : Squared{};
+  options.loss = loss_for(command.loss, usual, !command.support.empty());
   return reason;
 }
 

@@ -39,9 +39,10 @@ kernels::Family parse_family(std::string_view text) {
 
 std::vector<std::optional<Kernel>> parse_kernels(const KernelFlags& flags) {
   if (flags.fourier && flags.nystroem) refuse("give --fourier or --nystroem, not both");
-  if (flags.kernels.empty() && (flags.fourier || flags.nystroem || flags.space != "feature"))
-    refuse("--fourier, --nystroem and --radius-space need a --kernel");
-  Kernel kernel{.seed = flags.seed};
+  if (flags.kernels.empty() &&
+      (flags.fourier || flags.nystroem || flags.seed || flags.space != "feature"))
+    refuse("--fourier, --nystroem, --kernel-seed and --radius-space need a --kernel");
+  Kernel kernel{.seed = flags.seed.value_or(0)};
   if (const auto components = flags.fourier ? flags.fourier : flags.nystroem) {
     kernel.approximation = flags.fourier ? Approximation::fourier : Approximation::nystroem;
     kernel.components = *components;

@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string_view>
+#include <type_traits>
 #include <variant>
 #include <vector>
 
@@ -81,6 +82,26 @@ struct LossParameters {
   std::vector<double> slopes = {};
   std::vector<double> offsets = {};
 };
+
+/// Calls `field(name, member)` for each parameter of a loss, or of `LossParameters`.
+void loss_fields(const auto& field, auto& loss) {
+  if constexpr (requires { loss.delta; }) field("delta", loss.delta);
+  if constexpr (requires { loss.epsilon; }) field("epsilon", loss.epsilon);
+  if constexpr (requires { loss.quantile; }) field("quantile", loss.quantile);
+  if constexpr (requires { loss.slopes; }) field("slopes", loss.slopes);
+  if constexpr (requires { loss.offsets; }) field("offsets", loss.offsets);
+}
+
+/// Sets `value` to the parameter of that name, if `loss` has one.
+template <class Value>
+void copy_loss_field(std::string_view name, const auto& loss, Value& value) {
+  const auto copy = [&]<class Own>(std::string_view own_name, const Own& own) {
+    if constexpr (std::is_same_v<Own, Value>) {
+      if (own_name == name) value = own;
+    }
+  };
+  loss_fields(copy, loss);
+}
 
 /// The loss of that name, with those of the parameters that it has. Throws InvalidInput.
 Loss loss_from_name(std::string_view name, const LossParameters& parameters = {});

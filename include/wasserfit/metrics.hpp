@@ -34,6 +34,6 @@ double pinball(std::span<const double> truth, std::span<const double> predicted,
                Weights weights = {});
 
 /// For a constant truth: 1 if it is predicted exactly, else 0.
-double r2(std::span<const double> truth, std::span<const double> predicted);
+double r2(std::span<const double> truth, std::span<const double> predicted, Weights weights = {});
 
 }  // namespace wasserfit::metrics

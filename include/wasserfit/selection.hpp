@@ -87,7 +87,8 @@ struct Selection {
   std::vector<double> radii;
   std::vector<double> label_costs;
   /// For each kernel, each radius and then each label cost. The default grid leaves out the pairs
-  /// at which a share of the labels above 1 / sqrt(rows) could flip.
+  /// at which a share of the labels above 1 / sqrt(rows) could flip, or a quarter of that with the
+  /// logistic loss.
   std::vector<Trial> trials;
   /// The trial with the best mean, and the first of equals.
   Index best = 0;

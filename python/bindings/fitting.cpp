@@ -34,6 +34,7 @@ void bind_search(nb::module_& module) {
       .def_rw("radius_count", &Search::radius_count)
       .def_rw("label_costs", &Search::label_costs)
       .def_rw("alphas", &Search::alphas)
+      .def_rw("seed", &Search::seed)
       .def_rw("kernels", &Search::kernels)
       .def("set_scoring",
            [](Search& self, std::string_view name) { self.scoring = scoring_from_name(name); })
@@ -82,12 +83,13 @@ void bind_fitting(nb::module_& module) {
   module.def("fit", fit_arrays, "data"_a, "options"_a, "start"_a.none(), "progress"_a.none());
   module.def("cross_validate", cross_validate_arrays, "data"_a, "options"_a, "search"_a,
              "scorer"_a.none(), "progress"_a.none());
-  module.def("validation_rows", [](const Arrays& arrays, const Options& options) {
-    std::vector<nb::object> folds;
-    for (Fold& fold : make_folds(dataset_of(arrays), options))
-      folds.push_back(array_of(std::move(fold.validation)));
-    return folds;
-  });
+  module.def("validation_rows",
+             [](const Arrays& arrays, const Options& options, const Search& search) {
+               std::vector<nb::object> folds;
+               for (Fold& fold : make_folds(dataset_of(arrays), options, search))
+                 folds.push_back(array_of(std::move(fold.validation)));
+               return folds;
+             });
 }
 
 }  // namespace wasserfit::python

@@ -1,4 +1,4 @@
-// wasserfit._core: the public C++ API, name for name. Its stub is _core.pyi.
+// wasserfit._core: what the Python layer needs of the public C++ API. Its stub is _core.pyi.
 #include "module.hpp"
 
 namespace wasserfit::python {

@@ -85,9 +85,11 @@ kernels : list of Kernel or None, default=None
         The kernels to try in place of ``kernel``, each with a grid of its own. An entry of None is
         a linear model.
     cv : int, splitter or iterable of folds, default=None
-        None is five shuffled folds, the same each time, with each class spread evenly; they
-        are dealt four times for up to 300 rows, and twice for up to 1,000. Anything else is as in
+        None is five shuffled folds, with each class spread evenly; they are repeated four
+        times for up to 300 rows, and twice for up to 1,000. Anything else is as in
         ``GridSearchCV``. Given ``groups``, None and an int keep each group together.
+    random_state : int, RandomState or None, default=0
+        Shuffles the rows for ``cv=None``, as the command's ``--seed`` does.
     scoring : str or callable, default=None
         Any scikit-learn scorer. These are computed in C++, which is much faster: "accuracy", "auc",
         "average_precision", "log_loss", "mae", "rmse", "pinball", and scikit-learn's names for

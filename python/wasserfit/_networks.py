@@ -1,13 +1,11 @@
 """Dense networks with a proven Lipschitz bound."""
 
 import numbers
-import operator
 import sys
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from numpy.typing import ArrayLike
-from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from wasserfit import _core
@@ -16,7 +14,7 @@ from wasserfit._base import Model
 from wasserfit._classifier import Classifier
 from wasserfit._docstrings import with_shared_docs
 from wasserfit._losses import PiecewiseAffine
-from wasserfit._parameters import convert, count, flag
+from wasserfit._parameters import convert, count, flag, seed
 from wasserfit._regressor import Regressor
 
 Activation = Literal["relu", "tanh", "sigmoid", "softmax", "elu"]
@@ -75,9 +73,7 @@ class Network(Model):
         return options
 
     def _solve(self, data: Data, options: _core.Options) -> _core.Fit:
-        state = check_random_state(self.random_state)
-        is_seed = isinstance(self.random_state, numbers.Integral)
-        self._seed = operator.index(self.random_state) if is_seed else int(state.randint(2**31))
+        self._seed = seed(self.random_state)
         self._set_strength(options)
         return _core.fit(data, options, None, _print_epoch if self.verbose else None)
 

@@ -7,26 +7,10 @@ from numpy.typing import ArrayLike
 
 from wasserfit import _core
 from wasserfit._base import Model
-from wasserfit._parameters import convert, doubles
+from wasserfit._parameters import convert, doubles, in_order_of, set_feature_costs
 from wasserfit.support import Support, _set_support, _support_of
 
 Radius = float | Literal["auto", "profile"]
-
-
-def set_feature_costs(options: _core.Options, given: Any, features: int, names: list[Any]) -> None:
-    """Set a vector or a matrix of costs. Those from pandas are matched to the features by name."""
-    if names and hasattr(given, "loc") and isinstance(given.index[0], str):
-        if sorted(given.index) != sorted(names):
-            raise ValueError(f"feature_costs is labelled {list(given.index)}, but X has {names}")
-        given = given.loc[names] if given.ndim == 1 else given.loc[names, names]
-    costs = convert("feature_costs", given, doubles, "an array of numbers")
-    if costs.shape not in ((features,), (features, features)):
-        raise ValueError(
-            f"feature_costs must be a vector or a square matrix of size {features}, "
-            f"the number of features, not of shape {costs.shape}"
-        )
-    both = (costs, np.zeros(0)) if costs.ndim == 1 else (np.zeros(0), costs)
-    options.feature_costs, options.feature_cost_matrix = both
 
 
 class Robust(Model):
@@ -114,12 +98,8 @@ class Classical(Model):
         regularization = _core.Regularization()
         regularization.alpha, regularization.penalty = alpha, str(self.penalty)
         if self.tikhonov is not None:
-            given: Any = self.tikhonov
             names = list(getattr(self, "feature_names_in_", ()))
-            if names and hasattr(given, "columns") and isinstance(given.columns[0], str):
-                if sorted(given.columns) != sorted(names):
-                    raise ValueError(f"tikhonov has the columns {list(given)}, but X has {names}")
-                given = given[names]
+            given = in_order_of(names, self.tikhonov, "tikhonov")
             matrix = convert("tikhonov", given, doubles, "a matrix of numbers")
             if matrix.shape[1:] != (self.n_features_in_,) or not matrix.size:
                 raise ValueError(

@@ -18,7 +18,7 @@ from sklearn.utils import _safe_indexing, indexable
 from wasserfit import _core
 from wasserfit._arrays import Data
 from wasserfit._base import Model
-from wasserfit._parameters import convert, count
+from wasserfit._parameters import convert, count, seed
 from wasserfit.kernels._parameter import KernelParameter, to_core
 
 Rows = NDArray[np.intp]
@@ -70,6 +70,7 @@ class CrossValidated(Model):
 
     kernels: Sequence[KernelParameter] | None
     cv: Any
+    random_state: Any
     scoring: str | Callable[..., float] | None
 
     best_params_: dict[str, Any]
@@ -106,7 +107,7 @@ class CrossValidated(Model):
             if isinstance(self.scoring, str) and self.scoring in _CORE_SCORINGS:
                 search.set_scoring(_CORE_SCORINGS[self.scoring])
             elif self.scoring is not None:
-                held_out = held_out or _core.validation_rows(data, options)
+                held_out = held_out or _core.validation_rows(data, options, search)
                 scorer = self._scorer(X, y, data[2], held_out)
             progress = _print_progress if self.verbose else None
             fit, selection = _core.cross_validate(data, options, search, scorer, progress)
@@ -118,6 +119,7 @@ class CrossValidated(Model):
 
     def _grid(self) -> _core.Search:
         search = _core.Search()
+        search.seed = seed(self.random_state)
         for name in self._searched.values():
             given = getattr(self, name)
             if isinstance(given, numbers.Integral) and name != "label_costs":

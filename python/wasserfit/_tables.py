@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 from wasserfit import _core
 from wasserfit._arrays import Doubles, Features
 
+_EXACT_BELOW = 2**53  # longer codes keep their digits as text
+
 
 def _cell(value: Any) -> float | str:
     is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
-    if is_number and abs(float(value)) < 2**53:  # longer codes keep their digits as text
+    if is_number and abs(float(value)) < _EXACT_BELOW:
         return float(value)
     return "" if value is None else str(value)
 
@@ -26,7 +28,8 @@ def _column(values: Any) -> tuple[Doubles, list[float | str] | None]:
     kind = getattr(values.dtype, "kind", "O")
     if kind in "iuf":
         floats = values.to_numpy(np.float64, na_value=np.nan) if is_pandas else values
-        return np.ascontiguousarray(floats, dtype=np.float64), None
+        if kind == "f" or not (np.abs(floats.astype(np.float64)) >= _EXACT_BELOW).any():
+            return np.ascontiguousarray(floats, dtype=np.float64), None
     if is_pandas:
         codes, cells = values.factorize()
         cells = cells.astype(str) if kind == "M" else cells  # dates as pandas would write them

@@ -10,8 +10,7 @@ from numpy.typing import ArrayLike
 
 from wasserfit import _core
 from wasserfit._arrays import as_features, check_weights
-from wasserfit._parameters import convert
-from wasserfit._penalties import set_feature_costs
+from wasserfit._parameters import convert, positions, set_feature_costs
 
 __all__ = ["concentration", "dimension_free", "profile"]
 
@@ -92,6 +91,7 @@ def profile(
     confidence: float = 0.95,
     fit_intercept: bool = True,
     standardize: bool = False,
+    indicators: ArrayLike | None = None,
     feature_costs: ArrayLike | None = None,
     sample_weight: ArrayLike | None = None,
 ) -> float:
@@ -108,7 +108,7 @@ def profile(
         The squared loss is taken to have normal noise.
     confidence : float, default=0.95
         The probability with which that holds.
-    norm, fit_intercept, standardize, feature_costs, sample_weight
+    norm, fit_intercept, standardize, indicators, feature_costs, sample_weight
         As for the estimators.
 
     Returns
@@ -120,6 +120,10 @@ def profile(
     options = _core.Options(task, loss, _core.LossParameters())
     options.norm = convert("norm", norm, float, "1, 2 or inf")
     options.fit_intercept, options.standardize = fit_intercept, standardize
+    if indicators is not None:
+        options.indicators = convert(
+            "indicators", indicators, positions, "column numbers or a mask"
+        )
     features, rows = as_features(X)
     if feature_costs is not None:
         set_feature_costs(options, feature_costs, np.shape(X)[1], list(getattr(X, "columns", ())))

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wasserfit import _core
-from wasserfit._parameters import convert, doubles
+from wasserfit._parameters import convert, doubles, in_order_of
 
 __all__ = ["Ball", "Box", "Ellipsoid", "Polyhedron", "Set"]
 
@@ -106,25 +106,13 @@ Support = Set | Sequence[Set] | None
 _KINDS = {kind.__name__.lower(): kind for kind in (Box, Ball, Ellipsoid, Polyhedron)}
 
 
-def _in_order(given: Any, what: str, names: list[Any], size: int) -> Any:
-    """Order a member from pandas as the features are. The one other label is the target's."""
-    labels = list(given.axes[-1]) if hasattr(given, "loc") else []
-    if not (names and labels and isinstance(labels[0], str)):
-        return given
-    order = names + [label for label in labels if label not in names]
-    if len(order) != size or len(labels) != size:
-        target = " and the target" if size > len(names) else ""
-        raise ValueError(f"{what} is labelled {labels}, but should be over {names}{target}")
-    return given[order]
-
-
 def _members(one: Set, size: int, features: int, names: list[Any]) -> dict[str, list[float]]:
     members = {}
     for field in fields(one):
         what = f"{type(one).__name__}'s {field.name}"
         dimensions = one._over_coordinates.get(field.name)
         given = getattr(one, field.name)
-        given = _in_order(given, what, names, size) if dimensions else given
+        given = in_order_of(names, given, what, size > features) if dimensions else given
         values = convert(what, given, doubles, "made of numbers")
         if field.type is float and values.ndim:
             raise ValueError(f"{what} must be one number, not {given!r}")

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "audit/plan_rows.hpp"
+#include "fit/support_checks.hpp"
 #include "linalg/vectors.hpp"
 
 namespace wasserfit {

@@ -7,14 +7,6 @@
 
 namespace wasserfit {
 
-/// Throws InvalidInput, naming the first row outside. `targets` is empty for a classifier, and
-/// `origins` is empty or has the caller's numbers for the rows.
-void require_inside(const Region& region, const Matrix& matrix, const Vector& targets,
-                    const Indices& origins = {});
-
-/// Throws InvalidInput unless it is piecewise affine.
-LossPtr make_confined_loss(const Loss& loss);
-
 /// A loss's pieces with the label kept and, unless that costs infinity, flipped.
 std::vector<RowPiece> row_pieces(const Pieces& pieces, double flip_cost);
 

@@ -1,9 +1,9 @@
 #include "fit/formulation.hpp"
 
 #include "fit/confined_fit.hpp"
-#include "fit/confinement.hpp"
 #include "fit/linear_coordinates.hpp"
 #include "fit/risks.hpp"
+#include "fit/support_checks.hpp"
 
 namespace wasserfit {
 

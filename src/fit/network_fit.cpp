@@ -66,6 +66,20 @@ double light_alpha(LayerPenalty penalty) {
                                                                           : 2e-5;
 }
 
+// Under a light penalty a regressor learns the noise of a few hundred rows, and under a heavy one
+// it misses a clean curve. A trial with rows set aside tells how much is noise.
+double factor_for_noise(const TrainingTask& task, Options options) {
+  const auto rows = static_cast<double>(task.rows.rows());
+  if (options.task != Task::regression || rows < 20 || rows > 10000) return 1;
+  Network& trial = options.network.value();
+  trial.early_stopping = true;
+  trial.validation_fraction = 0.25;
+  trial.n_iter_no_change = options.max_iter;
+  const double share = train(task, options).unexplained;
+  const double noise = std::pow(share, std::holds_alternative<Squared>(options.loss) ? 2 : 4);
+  return 1 + std::min(80.0, 300 * noise / (1 + std::pow(rows / 600, 1.5)));
+}
+
 void put_in_data_units(std::vector<Sheet<float>>& layers, const Indices& used, const Units& units,
                        Model& model) {
   for (std::size_t m = 0; m < layers.size(); ++m) {
@@ -149,6 +163,9 @@ Fit fit_network(const Sample& sample, const Options& options) {
       settings.alpha.value_or(light_alpha(settings.penalty) * loss.curvature(units.of_outputs) /
                               std::ranges::max(task.alphas));
   for (double& alpha : task.alphas) alpha *= rows.features().empty() ? 0 : model.alpha;
+  const double factor = settings.alpha ? 1 : factor_for_noise(task, options);
+  model.alpha *= factor;
+  for (double& alpha : task.alphas) alpha *= factor;
   if (options.progress)
     task.report = [&](int epoch, double objective) {
       options.progress({0, epoch, objective, seconds()});

@@ -3,10 +3,10 @@
 #include <cmath>
 #include <string>
 
-#include "fit/confinement.hpp"
 #include "fit/network_fit.hpp"
 #include "fit/precomputed.hpp"
 #include "fit/risks.hpp"
+#include "fit/support_checks.hpp"
 #include "kernels/basis.hpp"
 #include "wasserfit/errors.hpp"
 

@@ -167,10 +167,13 @@ double pinball(std::span<const double> truth, std::span<const double> predicted,
   });
 }
 
-double r2(std::span<const double> truth, std::span<const double> predicted) {
-  const double error = rmse(truth, predicted);
-  const Eigen::ArrayXd offsets = as_vector(truth).array() - truth[0];
-  const double variance = (offsets - offsets.mean()).square().mean();
+double r2(std::span<const double> truth, std::span<const double> predicted, Weights weights) {
+  const double error = rmse(truth, predicted, weights);
+  const Index rows = std::ssize(truth);
+  const double origin = truth[std::ranges::max_element(weights) - weights.begin()];
+  const double mean = mean_over(rows, weights, [&](Index i) { return truth[i] - origin; });
+  const double variance =
+      mean_over(rows, weights, [&](Index i) { return std::pow(truth[i] - origin - mean, 2); });
   if (variance == 0) return error == 0 ? 1 : 0;
   return 1 - error * error / variance;
 }

@@ -1,6 +1,5 @@
 // The names of losses and enumerations, shared by Python, the command and the model file.
 #include <array>
-#include <charconv>
 #include <string>
 #include <utility>
 
@@ -32,13 +31,8 @@ constexpr std::array<std::string_view, 3> kSchedules = {"cosine", "constant", "i
 constexpr std::array<std::string_view, 3> kColumnKinds = {"number", "date", "category"};
 
 // Between a loss and LossParameters, in either direction.
-template <class From, class To>
-void copy_parameters(const From& from, To& to) {
-  if constexpr (requires { to.delta = from.delta; }) to.delta = from.delta;
-  if constexpr (requires { to.epsilon = from.epsilon; }) to.epsilon = from.epsilon;
-  if constexpr (requires { to.quantile = from.quantile; }) to.quantile = from.quantile;
-  if constexpr (requires { to.slopes = from.slopes; }) to.slopes = from.slopes;
-  if constexpr (requires { to.offsets = from.offsets; }) to.offsets = from.offsets;
+void copy_parameters(const auto& from, auto& to) {
+  loss_fields([&](std::string_view name, auto& value) { copy_loss_field(name, from, value); }, to);
 }
 
 }  // namespace
@@ -120,10 +114,6 @@ Schedule schedule_from_name(std::string_view name) {
   return static_cast<Schedule>(position_of(kSchedules, name, "schedule"));
 }
 
-double norm_of(LayerPenalty penalty) {
-  return penalty == LayerPenalty::macs ? 1 : penalty == LayerPenalty::mars ? infinity : 2;
-}
-
 std::string_view name_of(RadiusRule rule) { return kRules.at(static_cast<std::size_t>(rule)); }
 
 RadiusRule radius_rule_from_name(std::string_view name) {
@@ -146,21 +136,6 @@ Metric metric_from_name(std::string_view name) {
 }
 Status status_from_name(std::string_view name) {
   return static_cast<Status>(position_of(kStatuses, name, "status"));
-}
-
-std::string to_string(const Label& label) {
-  return std::visit(
-      []<class Value>(const Value& value) -> std::string {
-        if constexpr (std::is_same_v<Value, std::string>) {
-          return value;
-        } else if constexpr (std::is_same_v<Value, bool>) {
-          return value ? "True" : "False";
-        } else {
-          std::array<char, 32> text{};
-          return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
-        }
-      },
-      label);
 }
 
 std::string_view version() { return WASSERFIT_VERSION; }

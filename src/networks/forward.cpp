@@ -89,4 +89,8 @@ double lipschitz_bound(const Model& model, std::optional<double> norm) {
          lipschitz_of::matrix(model.coefficients, model.outputs(), order);
 }
 
+double norm_of(LayerPenalty penalty) {
+  return penalty == LayerPenalty::macs ? 1 : penalty == LayerPenalty::mars ? infinity : 2;
+}
+
 }  // namespace wasserfit

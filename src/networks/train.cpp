@@ -68,6 +68,7 @@ class Trainer {
     // A loss may be negative, or 0 from the start.
     const double scale = std::max(std::abs(first), 1e-3 * curvature_);
     optimiser_.measure(pass_, 8, true);
+    const double first_aside = validation_.empty() ? 0 : mean_loss(validation_);
     TrainedLayers best{layers_};
     double least = infinity;
     int stalls = 0;
@@ -90,6 +91,7 @@ class Trainer {
       idle = 0;
     }
     if (validation_.empty()) best.layers = layers_;
+    if (first_aside > 0) best.unexplained = std::clamp(least / first_aside, 0.0, 1.0);
     mean_loss(std::span(training_).first(batch_size_));
     best.is_constant = pass_.is_constant();
     return best;

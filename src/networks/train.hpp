@@ -24,6 +24,8 @@ struct TrainedLayers {
   /// Whether the objective had stopped falling by the end.
   bool has_settled = false;
   bool is_constant = false;
+  /// With early stopping: the least loss on the rows set aside, as a share of their first.
+  double unexplained = 0;
 };
 
 /// The options have a network. Throws InvalidInput if training diverges.

@@ -43,4 +43,19 @@ std::size_t position_of(std::span<const std::string_view> names, std::string_vie
                      std::string(name) + "'");
 }
 
+std::string to_string(const Label& label) {
+  return std::visit(
+      []<class Value>(const Value& value) -> std::string {
+        if constexpr (std::is_same_v<Value, std::string>) {
+          return value;
+        } else if constexpr (std::is_same_v<Value, bool>) {
+          return value ? "True" : "False";
+        } else {
+          std::array<char, 32> text{};
+          return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
+        }
+      },
+      label);
+}
+
 }  // namespace wasserfit

@@ -150,10 +150,11 @@ Grid make_grid(const Formulation& formulation, const Search& search) {
     grid.label_costs = {infinity};
   if (grid.radii.empty() || grid.label_costs.empty()) fill_in_defaults(formulation, search, grid);
 
-  // Flips pull the probabilities by radius / label_cost. Beyond their sampling error that does not
-  // pay, and those fits cost the most.
+  // Flips pull the scores by radius / label_cost. Beyond their sampling error that does not pay,
+  // and those fits cost the most. Probabilities suffer from a quarter of it.
   const bool prunes = search.radii.empty() && search.label_costs.empty();
-  const double most_flipped = prunes ? 1 / std::sqrt(formulation.sample().size()) : infinity;
+  const double errors = std::holds_alternative<Logistic>(options.loss) ? 0.25 : 1;
+  const double most_flipped = prunes ? errors / std::sqrt(formulation.sample().size()) : infinity;
   for (const double radius : grid.radii) {
     for (const double cost : grid.label_costs) {
       if (radius / cost <= most_flipped) grid.balls.push_back({radius, cost});

@@ -35,7 +35,8 @@ Solution solve(const Problem& problem, double tolerance, StepCounter steps, cons
   const double first = judge.objective();
   if (problem.design.kernel() != nullptr) {
     KernelMemory fresh;
-    solve_with_kernel(problem, judge, hints.memory != nullptr ? *hints.memory : fresh);
+    solve_with_kernel(problem, judge, hints.memory != nullptr ? *hints.memory : fresh,
+                      solve_by_shape);
   } else {
     solve_by_shape(
         problem, judge,

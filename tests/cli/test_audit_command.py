@@ -163,3 +163,28 @@ def test_a_kernel_model(command, tables):
 )
 def test_refusals(command, tables, flags, message):
     command.refuses(message, "audit", "c.json", "now.csv", *flags.split())
+
+
+def test_a_loss_takes_its_own_parameters_and_no_others(command):
+    data = command.write("data.csv", make_table(0).drop(columns="sold").to_csv(index=False))
+    command.refuses("does not take --offsets", "fit", data, "--loss=absolute", "--offsets=1,0")
+    command.refuses("need a --kernel", "fit", data, "--kernel-seed=1")
+    command.run("fit", data, "--loss=pinball", "--quantile=0.8", "--radius=0.1", "-o", "m.json")
+    command.refuses("does not take --delta", "audit", "m.json", data, "--delta=2")
+    own, pieces, other = (
+        command.json("audit", "m.json", data, "--radius=0.1", *flags)["worst_case_loss"]
+        for flags in ([], ["--slopes=-0.8,0.2", "--offsets=0,0"], ["--quantile=0.5", "--threads=1"])
+    )
+    assert_allclose(pieces, own)
+    assert other != pytest.approx(own)
+
+
+@pytest.mark.parametrize(("target", "other"), [("price", "sold"), ("sold", "price")])
+def test_evaluate_weighs_rows_like_copies(command, target, other):
+    table = make_table(0).drop(columns=other)
+    counts = np.arange(len(table)) % 3
+    copies = command.write("copies.csv", table.loc[table.index.repeat(counts)].to_csv(index=False))
+    weighted = command.write("weighted.csv", table.assign(n=counts).to_csv(index=False))
+    command.run("fit", copies, "--target", target, "-o", "m.json")
+    expected = command.json("evaluate", "m.json", copies)
+    assert command.json("evaluate", "m.json", weighted, "--weight=n") == pytest.approx(expected)

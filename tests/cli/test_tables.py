@@ -307,3 +307,25 @@ def test_a_terminal_gets_a_progress_bar(command):
     os.close(ours)
     assert b"cross-validating [" in shown
     assert not command.run("fit", data).stderr
+
+
+def test_long_integer_codes_keep_their_digits_in_python(command):
+    codes = 1234567890123456789 + np.arange(60) % 3
+    frame = pd.DataFrame({"shop": codes, "churn": np.where(codes % 3 == 0, "Yes", "No")})
+    data = write(command, "data", frame)
+    command.run("fit", data, "--categorical", "shop", "--radius=0.01", "-o", "model.json")
+    model = wasserfit.load(command.folder / "model.json")
+    for rows in (frame, frame.convert_dtypes(), frame[["shop"]].to_numpy()):
+        assert_allclose(model.predict_proba(rows), probabilities(command, data), atol=1e-12)
+
+
+def test_the_seed_gives_the_folds_of_random_state(command):
+    frame = TRAIN[["age", "churn"]].dropna()
+    data = write(command, "data", frame)
+    scores = set()
+    for seed in (0, 7):
+        search = wasserfit.WassersteinClassifierCV(standardize=True, random_state=seed)
+        scores.add(score := -search.fit(frame[["age"]], frame.churn).best_score_)
+        found = command.json("fit", data, "--seed", seed)["cross_validation"]["score"]
+        assert found == pytest.approx(score)
+    assert len(scores) == 2

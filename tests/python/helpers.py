@@ -26,15 +26,13 @@ STATIONARY_KERNELS = (
     *(kernels.GammaExponential(1.4, power) for power in (0.6, 1.5, 2)),
     kernels.Periodic(1.1, 2.5),
 )
-KERNELS = (
-    *STATIONARY_KERNELS,
-    kernels.Linear(),
-    kernels.Polynomial(0.2, 3),
-    kernels.Min(),
-    kernels.Warped(kernels.Gaussian(0.5), np.tanh, lipschitz=1),
+EXACT_KERNELS = (*STATIONARY_KERNELS, kernels.Linear(), kernels.Polynomial(0.2, 3), kernels.Min())
+WARPED = kernels.Warped(kernels.Gaussian(0.5), np.tanh, lipschitz=1)
+APPROXIMATIONS = (
     kernels.RandomFourierFeatures(kernels.Matern(), n_components=31, random_state=0),
     kernels.Nystroem(kernels.Gaussian(0.3), n_components=20, random_state=0),
 )
+KERNELS = (*EXACT_KERNELS, WARPED, *APPROXIMATIONS)
 
 
 def estimator(loss, **parameters):

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.special
 from matplotlib.figure import Figure
 from numpy.testing import assert_allclose
 from sklearn import linear_model, svm
@@ -208,3 +209,10 @@ def test_the_pictures_show_the_audits_numbers():
         np.sort(linear_model.Ridge(10).fit(X, Y).coef_),
     )
     figure.draw_without_rendering()
+
+
+def test_a_huber_regressor_is_audited_with_its_own_loss():
+    X, y = random_data("huber")
+    model = linear_model.HuberRegressor().fit(X, y)
+    expected = scipy.special.huber(model.epsilon * model.scale_, model.predict(X) - y).mean()
+    assert audit.worst_case_loss(model, X, y, 0) == pytest.approx(expected)

@@ -15,8 +15,11 @@ from sklearn.preprocessing import scale
 import wasserfit
 from conic_model import kernel_factor, loss_and_modulus
 from helpers import (
+    APPROXIMATIONS,
+    EXACT_KERNELS,
     KERNELS,
     LOSSES,
+    WARPED,
     classical,
     estimator,
     in_domain,
@@ -70,7 +73,7 @@ def test_every_loss_against_cvxpy(loss, rows, label_cost):
 
 
 @pytest.mark.parametrize("loss", ["hinge", "squared"])
-@pytest.mark.parametrize("kernel", KERNELS[:-2], ids=str)
+@pytest.mark.parametrize("kernel", [*EXACT_KERNELS, WARPED], ids=str)
 def test_every_kernel_against_cvxpy(kernel, loss):
     X, y = random_data(loss, 45, 3)
     X = in_domain(kernel, X)
@@ -295,7 +298,7 @@ def test_cross_validation_of_a_precomputed_kernel(loss):
 
 
 @pytest.mark.parametrize("layout", [np.asarray, scipy.sparse.csr_matrix])
-@pytest.mark.parametrize("kernel", [*KERNELS[:-3], *KERNELS[-2:], kernels.Gaussian()], ids=str)
+@pytest.mark.parametrize("kernel", [*EXACT_KERNELS, *APPROXIMATIONS, kernels.Gaussian()], ids=str)
 def test_models_are_saved_whole(kernel, layout, tmp_path):
     X, y = load_iris(return_X_y=True)
     X = layout(in_domain(kernel, X))

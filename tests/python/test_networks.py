@@ -264,3 +264,8 @@ def test_the_bound_is_within_theorem_31():
         audit.worst_case_distribution(model, X, y, 0.1)
     with pytest.raises(ValueError, match="linear model"):
         audit.risk_bounds(model, X, y, 0.1, support=Box(-99, 99))
+
+
+def test_the_default_alpha_keeps_scarce_noisy_rows_from_being_learnt_by_heart():
+    X, X_test, y, y_test = train_test_split(*load_diabetes(return_X_y=True), random_state=1)
+    assert NetworkRegressor(random_state=0).fit(X, y).score(X_test, y_test) > 0.1

@@ -8,8 +8,7 @@ from sklearn.utils.validation import column_or_1d
 
 from wasserfit import _core
 from wasserfit._arrays import as_features, check_weights
-from wasserfit._parameters import convert, count, doubles
-from wasserfit._penalties import set_feature_costs
+from wasserfit._parameters import convert, count, doubles, set_feature_costs
 
 
 def wasserstein_distance(

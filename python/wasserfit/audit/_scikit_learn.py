@@ -63,6 +63,8 @@ def _options(model: Any) -> _core.Options:
         return _core.Options("classification", "logistic" if logistic else "hinge", parameters)
     if isinstance(model, linear_model.QuantileRegressor):
         own, parameters.quantile = "pinball", model.quantile
+    elif isinstance(model, linear_model.HuberRegressor):
+        own, parameters.delta = "huber", model.epsilon * model.scale_
     elif own or isinstance(model, svm.SVR):
         own, parameters.epsilon, parameters.delta = (
             own or "epsilon_insensitive",

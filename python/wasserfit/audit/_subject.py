@@ -13,8 +13,7 @@ from wasserfit._arrays import Doubles, check_features, check_targets, check_weig
 from wasserfit._base import Model
 from wasserfit._basis import rows_from_core
 from wasserfit._losses import PiecewiseAffine
-from wasserfit._parameters import convert
-from wasserfit._penalties import set_feature_costs
+from wasserfit._parameters import convert, set_feature_costs
 from wasserfit._tables import respell_classes
 from wasserfit.audit import _pipelines, _scikit_learn
 from wasserfit.support import Support, _set_support

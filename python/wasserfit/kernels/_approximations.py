@@ -1,18 +1,16 @@
 """Features whose products approximate a kernel."""
 
-import numbers
 from typing import Any, TypeVar
 
-import numpy as np
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin, clone
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from wasserfit import _core
 from wasserfit._arrays import Doubles, check_features
 from wasserfit._basis import Basis
 from wasserfit._docstrings import with_shared_docs
-from wasserfit._parameters import convert, count
+from wasserfit._parameters import convert, count, seed
 from wasserfit.kernels._families import Gaussian
 from wasserfit.kernels._kernel import Kernel, check_kernel
 
@@ -99,10 +97,7 @@ class Approximation(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Kernel):
             raise ValueError("an approximation takes an exact kernel, not another approximation")
         kernel.approximation = self._name
         kernel.components = convert("n_components", self.n_components, count, "a whole number")
-        if isinstance(self.random_state, numbers.Integral):
-            kernel.seed = int(self.random_state) % 2**64
-        else:
-            kernel.seed = int(check_random_state(self.random_state).randint(np.iinfo(np.int32).max))
+        kernel.seed = seed(self.random_state)
         return kernel
 
     def _settled(self: _Self, fitted: _core.Kernel) -> _Self:

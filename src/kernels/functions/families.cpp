@@ -25,7 +25,7 @@ FunctionPtr make_function(const kernels::Family& family) {
         if constexpr (std::is_same_v<Kind, kernels::Precomputed>) {
           return nullptr;
         } else {
-          return make_function(kind);
+          return function_of(kind);
         }
       },
       family);

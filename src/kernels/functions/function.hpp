@@ -57,14 +57,14 @@ using FunctionPtr = std::shared_ptr<const KernelFunction>;
 /// An empty gamma counts as 1. Null for a precomputed kernel. Throws InvalidInput.
 FunctionPtr make_function(const kernels::Family& family);
 
-FunctionPtr make_function(const kernels::Linear& kernel);
-FunctionPtr make_function(const kernels::Polynomial& kernel);
-FunctionPtr make_function(const kernels::Min& kernel);
-FunctionPtr make_function(const kernels::Gaussian& kernel);
-FunctionPtr make_function(const kernels::Laplacian& kernel);
-FunctionPtr make_function(const kernels::RationalQuadratic& kernel);
-FunctionPtr make_function(const kernels::GammaExponential& kernel);
-FunctionPtr make_function(const kernels::Periodic& kernel);
-FunctionPtr make_function(const kernels::Matern& kernel);
+FunctionPtr function_of(const kernels::Linear& kernel);
+FunctionPtr function_of(const kernels::Polynomial& kernel);
+FunctionPtr function_of(const kernels::Min& kernel);
+FunctionPtr function_of(const kernels::Gaussian& kernel);
+FunctionPtr function_of(const kernels::Laplacian& kernel);
+FunctionPtr function_of(const kernels::RationalQuadratic& kernel);
+FunctionPtr function_of(const kernels::GammaExponential& kernel);
+FunctionPtr function_of(const kernels::Periodic& kernel);
+FunctionPtr function_of(const kernels::Matern& kernel);
 
 }  // namespace wasserfit

@@ -130,10 +130,10 @@ class MaternFunction final : public KernelFunction {
 
 }  // namespace
 
-FunctionPtr make_function(const kernels::Matern& kernel) {
+FunctionPtr function_of(const kernels::Matern& kernel) {
   const double length = checked_scale("length_scale", kernel.length_scale);
   require(kernel.nu >= 1e-6, "nu", "positive (at least 1e-6)", kernel.nu);
-  if (kernel.nu >= kGaussianFrom) return make_function(kernels::Gaussian{0.5 / (length * length)});
+  if (kernel.nu >= kGaussianFrom) return function_of(kernels::Gaussian{0.5 / (length * length)});
   return std::make_shared<MaternFunction>(length, kernel.nu);
 }
 

@@ -65,11 +65,11 @@ class MinFunction final : public KernelFunction {
 
 }  // namespace
 
-FunctionPtr make_function(const kernels::Linear& /*kernel*/) {
+FunctionPtr function_of(const kernels::Linear& /*kernel*/) {
   return std::make_shared<PolynomialFunction>(1, 1, 0);
 }
 
-FunctionPtr make_function(const kernels::Polynomial& kernel) {
+FunctionPtr function_of(const kernels::Polynomial& kernel) {
   const double degree = kernel.degree;
   require(degree >= 1 && degree <= 100 && degree == std::floor(degree), "degree",
           "a whole number from 1 to 100", degree);
@@ -79,8 +79,6 @@ FunctionPtr make_function(const kernels::Polynomial& kernel) {
                                               static_cast<int>(degree), kernel.coef0);
 }
 
-FunctionPtr make_function(const kernels::Min& /*kernel*/) {
-  return std::make_shared<MinFunction>();
-}
+FunctionPtr function_of(const kernels::Min& /*kernel*/) { return std::make_shared<MinFunction>(); }
 
 }  // namespace wasserfit

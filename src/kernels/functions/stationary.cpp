@@ -149,31 +149,31 @@ class GammaExponentialFunction final : public KernelFunction {
 
 }  // namespace
 
-FunctionPtr make_function(const kernels::Gaussian& kernel) {
+FunctionPtr function_of(const kernels::Gaussian& kernel) {
   const double gamma = kernel.gamma.value_or(1);
   require(gamma > 0 && std::isfinite(gamma), "gamma", "positive and finite", gamma);
   return std::make_shared<GaussianFunction>(gamma);
 }
 
-FunctionPtr make_function(const kernels::Laplacian& kernel) {
+FunctionPtr function_of(const kernels::Laplacian& kernel) {
   const double gamma = kernel.gamma.value_or(1);
   require(gamma > 0 && std::isfinite(gamma), "gamma", "positive and finite", gamma);
   return std::make_shared<LaplacianFunction>(gamma);
 }
 
-FunctionPtr make_function(const kernels::RationalQuadratic& kernel) {
+FunctionPtr function_of(const kernels::RationalQuadratic& kernel) {
   return std::make_shared<RationalQuadraticFunction>(
       checked_scale("length_scale", kernel.length_scale), checked_scale("alpha", kernel.alpha));
 }
 
-FunctionPtr make_function(const kernels::GammaExponential& kernel) {
+FunctionPtr function_of(const kernels::GammaExponential& kernel) {
   require(kernel.power > 0 && kernel.power <= 2, "power",
           "above 0 and at most 2, or the kernel is not positive definite", kernel.power);
   return std::make_shared<GammaExponentialFunction>(
       checked_scale("length_scale", kernel.length_scale), kernel.power);
 }
 
-FunctionPtr make_function(const kernels::Periodic& kernel) {
+FunctionPtr function_of(const kernels::Periodic& kernel) {
   return std::make_shared<PeriodicFunction>(checked_scale("length_scale", kernel.length_scale),
                                             checked_scale("period", kernel.period));
 }

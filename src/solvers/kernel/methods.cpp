@@ -2,7 +2,6 @@
 
 #include "solvers/kernel/growing_span.hpp"
 #include "solvers/kernel/tube_ascent.hpp"
-#include "solvers/methods.hpp"
 #include "solvers/reductions/exact_labels.hpp"
 
 namespace wasserfit {
@@ -25,18 +24,14 @@ void solve_quickly(const Problem& problem, Judge& judge, KernelMemory& memory) {
   }
 }
 
-void solve_surely(const Problem& problem, Judge& judge, KernelMemory& memory) {
-  if (judge.satisfied() || judge.out_of_steps()) return;
-  solve_in_growing_span(problem, judge, span_of(problem, memory), solve_by_shape);
-}
-
 }  // namespace
 
 bool needs_whole_kernel(const LossFunction* loss) {
   return loss == nullptr || loss->pieces() == nullptr;
 }
 
-void solve_with_kernel(const Problem& problem, Judge& judge, KernelMemory& memory) {
+void solve_with_kernel(const Problem& problem, Judge& judge, KernelMemory& memory,
+                       const Method& linear) {
   if (judge.satisfied()) return;
   const auto quickly = [&](const Problem& exact, Judge& part, double /*start_gap*/) {
     solve_quickly(exact, part, memory);
@@ -47,7 +42,8 @@ void solve_with_kernel(const Problem& problem, Judge& judge, KernelMemory& memor
     solve_with_exact_labels(problem, judge, 0, quickly);
     if (is_tube(problem.risk)) tube_ascent(problem, judge, memory.ascent, span_of(problem, memory));
   }
-  solve_surely(problem, judge, memory);
+  if (!judge.satisfied() && !judge.out_of_steps())
+    solve_in_growing_span(problem, judge, span_of(problem, memory), linear);
 }
 
 }  // namespace wasserfit

@@ -7,6 +7,7 @@
 #include "solvers/certificate/judge.hpp"
 #include "solvers/kernel/block_ascent.hpp"
 #include "solvers/kernel/ridge_space.hpp"
+#include "solvers/method.hpp"
 
 namespace wasserfit {
 
@@ -20,8 +21,10 @@ struct KernelMemory {
   [[nodiscard]] bool has_own_start() const { return ridge || ascent.slopes.size() > 0; }
 };
 
-/// Picks among the methods for a design with a kernel, as `solve_by_shape` does for the others.
-void solve_with_kernel(const Problem& problem, Judge& judge, KernelMemory& memory);
+/// Picks among the methods for a design with a kernel. The last of them hands a design without one
+/// to `linear`.
+void solve_with_kernel(const Problem& problem, Judge& judge, KernelMemory& memory,
+                       const Method& linear);
 
 /// Whether those methods multiply by all of the kernel matrix again and again.
 bool needs_whole_kernel(const LossFunction* loss);

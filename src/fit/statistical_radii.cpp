@@ -37,10 +37,10 @@ double dimension_free(const DimensionFree& given) {
   const double c4 = given.range ? 2 / std::pow(*given.range, 2) : given.c4;
   require_positive({{"the number of rows", given.rows},
                     {"the number of features", given.features},
-                    {"light_tail", given.light_tail},
+                    {"light_tail (A)", given.light_tail},
                     {"smallest_size", given.smallest_size},
-                    {"coordinate_size", given.coordinate_size},
-                    {"range", given.range.value_or(1)},
+                    {"coordinate_size (M)", given.coordinate_size},
+                    {"range (B)", given.range.value_or(1)},
                     {"c4", c4}});
   require(c3 >= 1, "c3", "at least 1", c3);
   require(given.largest_size >= given.smallest_size, "largest_size", "at least smallest_size",

@@ -30,6 +30,13 @@ def binary(folder, name):
     return X, np.where(labels == labels.max(), 1, -1), len(parts[1])
 
 
+def split_rows(rng, rows, fixed_rows, share):
+    """Shuffled training rows and test rows: those of a fixed test file, or else a random part."""
+    if fixed_rows < rows:
+        return rng.permutation(fixed_rows), np.arange(fixed_rows, rows)
+    return np.split(rng.permutation(rows), [int(share * rows)])
+
+
 def mnist(folder, digits, parts=("train", "test")):
     """Return the images, with pixels from 0 to 1, and their digits."""
     loaded = [

@@ -16,7 +16,15 @@ from wasserfit import ConstantModelWarning
 sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
 from pages import Table, write
 
-__all__ = ["Table", "main", "mean_and_error", "new_figure", "run_trials", "with_exact_labels"]
+__all__ = [
+    "Table",
+    "best_with_exact_labels",
+    "main",
+    "mean_and_error",
+    "new_figure",
+    "run_trials",
+    "with_exact_labels",
+]
 
 
 def main(run, name, *, trials, sources=("data",), add_options=None):
@@ -86,8 +94,15 @@ def new_figure(rows, columns, width, height, **keywords):
     return figure, figure.subplots(rows, columns, **keywords)
 
 
+def best_with_exact_labels(settings, scores):
+    """The paper's RSVM: the best setting with an infinite label cost."""
+    exact = [np.isinf(setting["label_cost"]) for setting in settings]
+    return settings[np.argmax(np.where(exact, scores, -np.inf))]
+
+
 def with_exact_labels(search, model):
-    """The model, at the search's best setting with an infinite label cost: the paper's RSVM."""
+    """The model at that setting of a fitted search."""
     results = search.cv_results_
-    scores = np.where(np.isinf(results["param_label_cost"]), results["mean_test_score"], -np.inf)
-    return clone(model).set_params(**results["params"][np.nanargmax(scores)])
+    return clone(model).set_params(
+        **best_with_exact_labels(results["params"], results["mean_test_score"])
+    )

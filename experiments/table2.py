@@ -2,10 +2,11 @@
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import StratifiedKFold
 from sklearn.preprocessing import StandardScaler
 
-from data_sets import UCI, binary
-from harness import Table, main, run_trials, with_exact_labels
+from data_sets import UCI, binary, split_rows
+from harness import Table, best_with_exact_labels, main, run_trials
 from printed import TABLE_2, beside_printed, worst_difference
 from wasserfit import WassersteinClassifier, WassersteinClassifierCV
 
@@ -14,27 +15,39 @@ LABEL_COSTS = (0.1, 0.2, 0.3, 0.4, 0.5, 1, np.inf)
 NORMS = (np.inf, 2, 1)
 
 
+def search(X, y, norm, quick):
+    """Return the grid's settings, and their mean AUC.
+
+    Without an intercept the centring matters, and `standardize` does not centre. So each fold is
+    scaled here.
+    """
+    model = WassersteinClassifierCV(
+        "hinge",
+        radii=RADII[3:] if quick else RADII,
+        label_costs=LABEL_COSTS[4:] if quick else LABEL_COSTS,
+        scoring="auc",
+        norm=norm,
+        fit_intercept=False,
+    )
+    scores = []
+    for fold in StratifiedKFold(5).split(X, y):
+        model.set_params(cv=[fold]).fit(StandardScaler().fit(X[fold[0]]).transform(X), y)
+        scores.append(model.cv_results_["mean_test_score"])
+    return model.cv_results_["params"], np.mean(scores, axis=0)
+
+
 def trial(rng, X, y, fixed_rows, quick):
-    if fixed_rows < len(y):
-        training, test = rng.permutation(fixed_rows), np.arange(fixed_rows, len(y))
-    else:
-        training, test = np.split(rng.permutation(len(y)), [3 * len(y) // 4])
-    # Without an intercept the centring matters, and `standardize` does not centre.
+    training, test = split_rows(rng, len(y), fixed_rows, 0.75)
     X = StandardScaler().fit(X[training]).transform(X)
-    data = X[training], y[training]
-    models = [WassersteinClassifier("hinge", radius=0, fit_intercept=False).fit(*data)]
+    chosen = [{"radius": 0}]
     for norm in NORMS:
-        shared = {"norm": norm, "fit_intercept": False}
-        robust = WassersteinClassifierCV(
-            "hinge",
-            radii=RADII[3:] if quick else RADII,
-            label_costs=LABEL_COSTS[4:] if quick else LABEL_COSTS,
-            cv=5,
-            scoring="auc",
-            **shared,
-        ).fit(*data)
-        plain = with_exact_labels(robust, WassersteinClassifier("hinge", **shared))
-        models += [plain.fit(*data), robust]
+        settings, scores = search(X[training], y[training], norm, quick)
+        best = best_with_exact_labels(settings, scores), settings[np.argmax(scores)]
+        chosen += [{**setting, "norm": norm} for setting in best]
+    models = (
+        WassersteinClassifier("hinge", fit_intercept=False, **setting).fit(X[training], y[training])
+        for setting in chosen
+    )
     return [100 * roc_auc_score(y[test], model.decision_function(X[test])) for model in models]
 
 

@@ -9,7 +9,7 @@ from sklearn.metrics import average_precision_score
 from sklearn.preprocessing import normalize
 
 import fashion
-from data_sets import multi_label
+from data_sets import multi_label, split_rows
 from harness import Table, main, mean_and_error, run_trials, with_exact_labels
 from printed import TABLE_3
 from wasserfit import NetworkClassifier, WassersteinClassifier, WassersteinClassifierCV
@@ -55,10 +55,7 @@ def last_layer(rng, X, Y, fold, penalty, quick):
 
 
 def trial(rng, X, Y, fixed_rows, quick):
-    if fixed_rows < len(Y):
-        known, test = rng.permutation(fixed_rows), np.arange(fixed_rows, len(Y))
-    else:
-        known, test = np.array_split(rng.permutation(len(Y)), 2)
+    known, test = split_rows(rng, len(Y), fixed_rows, 0.5)
     # Average precision needs a label to be both present and absent, in each part.
     fold = np.array_split(np.arange(len(known)), 2)
     parts = [known[fold[0]], known[fold[1]], test]

@@ -5,19 +5,10 @@ import pandas as pd
 from sklearn.datasets import load_svmlight_file, load_svmlight_files
 from sklearn.preprocessing import MinMaxScaler, MultiLabelBinarizer
 
+from printed import TABLE_2
+
 MNIST_PAIRS = ((1, 7), (3, 8), (4, 9))
-UCI = (
-    "australian",
-    "blood_transfusion",
-    "climate_model",
-    "cylinder",
-    "heart",
-    "ionosphere",
-    "liver_disorders",
-    "qsar",
-    "splice",
-    "thoracic_surgery",
-)
+UCI = tuple(TABLE_2)
 
 
 def binary(folder, name):

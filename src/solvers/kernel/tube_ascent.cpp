@@ -9,7 +9,7 @@
 namespace wasserfit {
 namespace {
 
-constexpr int kMostRounds = 30;
+constexpr int kMostAscents = 30;
 constexpr int kMostNewtonSteps = 25;
 
 // Returns the tube after the first step, or nothing if no more can be done.
@@ -59,7 +59,7 @@ void tube_ascent(const Problem& problem, Judge& judge, const AscentState& exact,
   const double price = exact.reach * problem.penalty.budget;
   Tube tube{std::max(0.0, flip_cost(problem.risk) * price - 2), exact.reach};
   double aim = 3e-3;
-  for (int round = 0; round < kMostRounds && judge.has_steps_to_spare(); ++round) {
+  for (int round = 0; round < kMostAscents && judge.has_steps_to_spare(); ++round) {
     if (tube.reach < exact.reach / 50) return;  // the constant model seems the best
     if (round > 0) ascend(problem, judge, state, span, tube, aim);
     const std::optional<Tube> next = take_newton_steps(problem, judge, state, tube);

@@ -55,7 +55,7 @@ class BlockAscent {
         rows_, state_.block, state_.values, state_.reach, problem_.design.has_intercept(),
         std::max(share * overlap_, rounding()), state_.slopes);
     intercept_ = intercept;
-    work_ += static_cast<double>(taken) * static_cast<double>(state_.block.rows.size());
+    state_.work += static_cast<double>(taken) * static_cast<double>(state_.block.rows.size());
     const Vector changes = (state_.slopes - before).cwiseProduct(rows_.rates());
     is_stuck_ = changes.isZero(0);
     if (!is_stuck_) state_.values += kernel_.multiply(changes);
@@ -102,11 +102,11 @@ class BlockAscent {
     constexpr double kLeastWork = 2e7;
     const auto kept = static_cast<double>(kept_ + 100);
     const auto rows = static_cast<double>(problem_.rows());
-    if (work_ < kLeastWork) return false;
-    const auto affordable = static_cast<Index>(std::sqrt(work_ / rows) / 2);
+    if (state_.work < kLeastWork) return false;
+    const auto affordable = static_cast<Index>(std::sqrt(state_.work / rows) / 2);
     if (affordable > 2 * span.rank()) span.add_rows(affordable - span.rank(), problem_.weights);
     const double rank = span.is_complete() ? std::min<double>(kept, span.rank()) : kept;
-    return work_ > 0.3 * rank * rank * (rows + 10 * rank);
+    return state_.work > 0.3 * rank * rank * (rows + 10 * rank);
   }
 
   void offer(Judge& judge) {
@@ -244,7 +244,6 @@ class BlockAscent {
   bool holds_all_violators_ = false;
   bool is_stuck_ = false;
   Index kept_ = 0;
-  double work_ = 0;
 
   // As of the last block.
   Vector scores_;

@@ -12,6 +12,7 @@ struct AscentState {
   Vector values;  ///< K times the amounts
   double reach = 0;
   double budget = 0;  ///< that the reach was for
+  double work = 0;    ///< of the pair steps, since the caller last cleared it
   Block block;
 };
 

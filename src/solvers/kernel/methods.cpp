@@ -20,6 +20,7 @@ void solve_quickly(const Problem& problem, Judge& judge, KernelMemory& memory) {
     if (!memory.ridge) memory.ridge.emplace(problem);
     memory.ridge->solve(problem, judge, aim);
   } else if (loss_of(problem.risk)->pieces() != nullptr) {
+    memory.ascent.work = 0;
     block_ascent(problem, judge, memory.ascent, span_of(problem, memory), aim);
   }
 }

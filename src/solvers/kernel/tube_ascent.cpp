@@ -32,8 +32,9 @@ std::optional<Tube> take_newton_steps(const Problem& problem, Judge& judge,
   return first;
 }
 
-// At a fixed width and reach, the problem is a classical one with another loss.
-void ascend(const Problem& problem, Judge& judge, AscentState& state, PartialCholesky& span,
+// At a fixed width and reach, the problem is a classical one with another loss. False if ascent is
+// too slow for it.
+bool ascend(const Problem& problem, Judge& judge, AscentState& state, PartialCholesky& span,
             Tube tube, double aim) {
   Problem fixed = problem;
   fixed.risk = MeanLoss{make_piecewise_loss({{-1, 0, 1}, {1, 0, -1 - tube.width}})};
@@ -42,6 +43,7 @@ void ascend(const Problem& problem, Judge& judge, AscentState& state, PartialCho
   Judge part(fixed, Vector::Zero(problem.columns()), aim, judge);
   block_ascent(fixed, part, state, span, aim);
   judge.offer(part.coefficients());
+  return part.satisfied();
 }
 
 }  // namespace
@@ -55,13 +57,15 @@ bool is_tube(const Risk& risk) {
 void tube_ascent(const Problem& problem, Judge& judge, const AscentState& exact,
                  PartialCholesky& span) {
   if (judge.satisfied() || exact.slopes.size() == 0) return;
+  // A kernel of low rank has few kinks to solve for, and a small span.
+  if (2 * problem.design.kernel()->dimension() < static_cast<double>(problem.rows())) return;
   AscentState state = exact;
   const double price = exact.reach * problem.penalty.budget;
   Tube tube{std::max(0.0, flip_cost(problem.risk) * price - 2), exact.reach};
   double aim = 3e-3;
   for (int round = 0; round < kMostAscents && judge.has_steps_to_spare(); ++round) {
     if (tube.reach < exact.reach / 50) return;  // the constant model seems the best
-    if (round > 0) ascend(problem, judge, state, span, tube, aim);
+    if (round > 0 && !ascend(problem, judge, state, span, tube, aim)) return;
     const std::optional<Tube> next = take_newton_steps(problem, judge, state, tube);
     if (!next) return;
     if (round == 0) continue;

@@ -26,12 +26,15 @@ DenseView<double> PartialCholesky::factor() const {
 }
 
 void PartialCholesky::add_rows(Index count, const Vector& priorities, bool greedily) {
-  const Index goal = rank() + count;
+  // Beyond the space's dimension, a pivot would be a rounding error.
+  const auto goal =
+      static_cast<Index>(std::min(static_cast<double>(rank() + count), kernel_.dimension()));
   while (rank() < goal) {
     const Indices candidates = draw(std::min(kBatch, goal - rank()), priorities, greedily);
     if (candidates.empty()) return;
     add_batch(candidates);
   }
+  if (static_cast<double>(rank()) >= kernel_.dimension()) residuals_.setZero();
 }
 
 // The winners of a race with exponential times are a weighted sample without replacement.

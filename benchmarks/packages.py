@@ -74,7 +74,7 @@ def run(folder):
         row = package, name, loss, norm, label_cost, milliseconds(ours)
         found = isolated(peer_fit, package, X, y, loss, norm, label_cost, limit=TIME_LIMIT)
         if found is None:
-            table.add(*row, "no result in time", "")
+            table.add(*row, "fails, or runs out of time", "")
             continue
         theirs, coefficients, intercept = found
         model.coef_ = np.reshape(coefficients, model.coef_.shape)

@@ -81,8 +81,11 @@ double start_by_iterating(const Problem& problem, Judge& judge, double start_gap
 // About what the interior-point method would cost. A sparse factorisation is slower than its count
 // of operations says.
 double affordable_sweeps(const Problem& problem, const Shape& shape) {
+  constexpr double kUsualSweeps = 400;
+  // Sweeps with flips have no momentum, and hardly gain from going on.
+  if (flip_cost(problem.risk) > 0) return kUsualSweeps;
   const double sweeps = (has_kinks(problem.risk) ? 1.5 : 0.8) * shape.passes;
-  return shape.is_sparse ? std::max(sweeps, 400.0) : sweeps;
+  return shape.is_sparse ? std::max(sweeps, kUsualSweeps) : sweeps;
 }
 
 double start_on_tall_data(const Problem& problem, Judge& judge, const Shape& shape) {

@@ -60,7 +60,8 @@ def run(name, out, *options, figure=True):
     rows = [line.strip("| ").split(" | ") for line in text.splitlines() if line.startswith("|")]
     return text, {
         row[0]: np.array([float(re.search(r"-?[\d.]+", cell)[0]) for cell in row[1:]])
-        for row in rows[2:]
+        for row, below in zip(rows, [*rows[1:], [""]], strict=True)
+        if "---" not in (row[0], below[0])
     }
 
 
